@@ -1,0 +1,1 @@
+"""Turn a picture of a chart back into its table."""

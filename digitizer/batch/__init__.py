@@ -1,0 +1,1 @@
+"""Many inputs: workers, resuming and clusters."""

@@ -1,0 +1,50 @@
+"""The errors that the library raises. Each knows the exit code that the command gives it."""
+
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    DONE = 0
+    DIFFERENT = 1
+    USAGE = 2
+    NO_CHART = 3
+    BAD_FILE = 4
+
+
+class DigitizerError(Exception):
+    """The base of every error. `code` is stable; the message names the file and the cause."""
+
+    code = "error"
+    exit_code = ExitCode.BAD_FILE
+
+
+class UsageError(DigitizerError):
+    """An option is wrong, or a hint cannot apply."""
+
+    code = "usage"
+    exit_code = ExitCode.USAGE
+
+
+class NotInstalledError(DigitizerError):
+    """The call needs a package or program that is absent."""
+
+    code = "not-installed"
+    exit_code = ExitCode.USAGE
+
+
+class InputError(DigitizerError):
+    """An input is missing, damaged or of no known type."""
+
+    code = "unreadable"
+
+
+class LimitError(InputError):
+    """An input is over one of the stated limits."""
+
+    code = "over-limit"
+
+
+class OutputError(DigitizerError):
+    """An output cannot be written."""
+
+    code = "unwritable"

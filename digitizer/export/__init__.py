@@ -1,0 +1,1 @@
+"""Tables, reports, saved results and overlays."""

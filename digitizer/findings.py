@@ -1,0 +1,174 @@
+"""What the stages hand to each other. Pictures and vector drawings give the same types.
+
+All positions are pixels of `Scene.pixels`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from digitizer.geometry import Box, Picture, Rgb
+from digitizer.model import Axis, Origin, PanelWarning, SeriesKind
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """One label on one line, with its spaces: `0.5`, `10⁻³` or `Accuracy on MATH500 (%)`."""
+
+    text: str
+    box: Box  # upright, and tight around the ink
+    height: float  # of a digit or capital in its font
+    angle: float = 0.0  # degrees anticlockwise: 90 reads upwards
+    color: Rgb = (0, 0, 0)
+    confidence: float = 1.0
+    guesses: tuple[str, ...] = ()  # other readings, likeliest first
+    foreign: bool = False  # in a script that the engine cannot read; `text` is then empty
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A level or upright straight line: a spine, tick, grid line, or the edge of a tint."""
+
+    level: bool
+    at: float  # y of a level rule's middle, x of an upright one's
+    start: float
+    end: float
+    width: float  # 0 for the edge of a tint
+    color: Rgb
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A figure, before anything in it has a meaning."""
+
+    pixels: Picture
+    words: tuple[Word, ...]
+    rules: tuple[Rule, ...]
+    swatches: tuple[Box, ...]  # ink that may be a legend's sample of a series
+    text_height: float  # the usual `Word.height`: the unit for all other sizes
+    resolution: float = 1.0  # the pixels that a position tells apart; far below 1 in vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Ruler:
+    """A calibrated axis, and the words that were spent on it."""
+
+    axis: Axis
+    words: tuple[Word, ...] = ()
+    color: Rgb | None = None  # of its labels or title, which ties series to a twin axis
+    warnings: tuple[PanelWarning, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """A plot area with its axes. An axis that could not be read is `None`."""
+
+    box: Box
+    x: Ruler | None
+    y: Ruler | None
+    y2: Ruler | None = None
+    insets: tuple[Box, ...] = ()
+    title: str | None = None
+    label: str | None = None
+    warnings: tuple[PanelWarning, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A line of a legend."""
+
+    name: str
+    swatch: Box
+    words: tuple[Word, ...]
+    group: int = 0  # entries under one heading share it
+
+
+@dataclass(frozen=True, slots=True)
+class Legend:
+    box: Box
+    entries: tuple[Entry, ...]
+    title: str | None = None
+    headings: tuple[Word, ...] = ()  # the words of the title and of any subheadings
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """How a series or a swatch looks."""
+
+    color: Rgb
+    # circle, square, diamond, triangle-up, -down, -left, -right, plus, cross, star or other
+    marker: str | None = None
+    hollow: bool = False
+    line: Literal["solid", "dashed", "dotted", "dash-dot"] | None = None
+    patch: bool = False  # a filled or outlined area, as of a bar
+    hatch: str | None = None  # equal for equal patterns
+    size: float = 0.0  # across the marker
+    width: float = 0.0  # of the line
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """A legend entry with the look of its swatch."""
+
+    entry: Entry
+    style: Style
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A marker's centre, a curve's vertex, or the middle of a bar's free end."""
+
+    x: float
+    y: float
+    origin: Origin = "seen"
+    # Where its error bars or its band end.
+    left: float | None = None
+    right: float | None = None
+    top: float | None = None
+    bottom: float | None = None
+    segment: int | None = None
+    bar: Box | None = None
+    base: float | None = None  # where a stacked segment or area starts, along the value axis
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A series in pixels. `keys` are the legend entries that it is known to belong to."""
+
+    kind: SeriesKind
+    style: Style
+    marks: tuple[Mark, ...]
+    keys: tuple[Key, ...] = ()
+    horizontal: bool = False  # bars that grow sideways
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    """A reference line in pixels."""
+
+    level: bool
+    at: float
+    style: Style
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """What is drawn in a plot area."""
+
+    traces: tuple[Trace, ...] = ()
+    guides: tuple[Guide, ...] = ()
+    warnings: tuple[PanelWarning, ...] = ()
+
+
+class MarkReader(Protocol):
+    """Reads data ink, from pixels or from a drawing's objects."""
+
+    def style_of(self, swatch: Box) -> Style | None:
+        """The look of a legend's swatch, or `None` if nothing is drawn there."""
+
+    def read(self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]) -> Contents:
+        """The series of a plot. Ink in the `covered` boxes (swatches, insets) is not data."""

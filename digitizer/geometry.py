@@ -1,0 +1,82 @@
+"""Boxes, and the array types that the stages pass around.
+
+Positions are (x, y) in pixels, x right and y down, from the top left corner of the top left
+pixel. The centre of `array[row, column]` is therefore at (column + 0.5, row + 0.5).
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+# OpenCV's stubs lose the element type, so the aliases say what an array holds by name alone.
+Picture: TypeAlias = "NDArray[Any]"  # rows × columns × RGB, uint8
+Mask: TypeAlias = "NDArray[Any]"
+Array: TypeAlias = "NDArray[Any]"
+Rgb: TypeAlias = tuple[int, int, int]
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, boxes: Iterable[Box]) -> Box:
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def grown(self, by: float, by_y: float | None = None) -> Box:
+        by_y = by if by_y is None else by_y
+        return Box(self.left - by, self.top - by_y, self.right + by, self.bottom + by_y)
+
+    def moved(self, dx: float, dy: float) -> Box:
+        return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+
+    def scaled(self, factor: float) -> Box:
+        return Box(*(edge * factor for edge in self))
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def intersection(self, other: Box) -> Box:
+        """The shared part, whose `area` is 0 where there is none."""
+        return Box(
+            max(self.left, other.left),
+            max(self.top, other.top),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
+
+    def distance_to(self, x: float, y: float) -> float:
+        return math.hypot(
+            max(self.left - x, 0, x - self.right), max(self.top - y, 0, y - self.bottom)
+        )
+
+    def slices(self) -> tuple[slice, slice]:
+        """The rows and columns of every pixel that the box touches."""
+        return (
+            slice(max(math.floor(self.top), 0), max(math.ceil(self.bottom), 0)),
+            slice(max(math.floor(self.left), 0), max(math.ceil(self.right), 0)),
+        )

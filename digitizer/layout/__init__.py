@@ -1,0 +1,1 @@
+"""Plot areas, their axes and their titles."""

@@ -1,0 +1,1 @@
+"""Legends, and the plots that each one serves."""

@@ -1,0 +1,164 @@
+"""What was read from an input, as frozen data. The fields mirror the JSON format."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal, TypeAlias
+
+from digitizer.geometry import Box
+from digitizer.version import __version__
+
+Value: TypeAlias = float | str | date | datetime
+ScaleKind: TypeAlias = Literal["linear", "log", "date", "category", "other"]
+SeriesKind: TypeAlias = Literal["points", "curve", "bars"]
+Origin: TypeAlias = Literal["seen", "inferred", "printed", "sampled", "edited"]
+Status: TypeAlias = Literal["ok", "reviewed", "review", "failed"]
+
+_BEST_TO_WORST: tuple[Status, ...] = ("ok", "reviewed", "review", "failed")
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    x: Value
+    y: Value
+    pixel: tuple[float, float]
+    origin: Origin = "seen"
+    x_low: Value | None = None
+    x_high: Value | None = None
+    y_low: Value | None = None
+    y_high: Value | None = None
+    segment: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    name: str
+    kind: SeriesKind
+    points: tuple[Point, ...]
+    axis: Literal["y", "y2"] = "y"
+    color: str | None = None
+    marker: str | None = None
+    line: str | None = None
+
+    @property
+    def x(self) -> list[Value]:
+        return [point.x for point in self.points]
+
+    @property
+    def y(self) -> list[Value]:
+        return [point.y for point in self.points]
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """`text` is empty for a tick that prints no label but helps to fix the scale."""
+
+    text: str
+    value: Value
+    pixel: float
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    """The ticks alone define the mapping from pixels to values. `range` is low, then high."""
+
+    scale: ScaleKind
+    ticks: tuple[Tick, ...] = ()
+    range: tuple[Value, Value] | None = None
+    title: str | None = None
+    unit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A level or upright line that is not a series, such as a baseline."""
+
+    name: str | None
+    axis: Literal["x", "y", "y2"]
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class PanelWarning:
+    """What is doubtful, under a stable code. `box` is where, if it has a place."""
+
+    code: str
+    message: str
+    box: Box | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    """One plot area. An axis that could not be read is `None`."""
+
+    box: Box
+    status: Status
+    x: Axis | None = None
+    y: Axis | None = None
+    y2: Axis | None = None
+    series: tuple[Series, ...] = ()
+    references: tuple[Reference, ...] = ()
+    warnings: tuple[PanelWarning, ...] = ()
+    title: str | None = None
+    label: str | None = None
+    legend_title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """One picture, or one figure of a document.
+
+    `size` and all pixels refer to the upright picture: the stored one, turned anticlockwise by
+    `rotation` degrees where it was skewed or lay on its side.
+    """
+
+    size: tuple[int, int]
+    panels: tuple[Panel, ...] = ()
+    method: Literal["raster", "vector"] = "raster"
+    rotation: float = 0.0
+    page: int | None = None
+    page_box: Box | None = None
+    dpi: float | None = None
+    label: str | None = None
+    caption: str | None = None
+    title: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Why an input could not be read."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that was read from one input. `Result` adds the ways to show and save it."""
+
+    source: str
+    figures: tuple[Figure, ...] = ()
+    sha256: str | None = None
+    options: Mapping[str, object] = field(default_factory=dict, hash=False)
+    error: Failure | None = None
+    edited: bool = False
+    version: str = __version__
+    # The input's bytes or path, where `source` alone would not find the picture again.
+    _picture_source: bytes | str | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def panels(self) -> tuple[Panel, ...]:
+        """All figures' panels, in reading order."""
+        return tuple(panel for figure in self.figures for panel in figure.panels)
+
+    @property
+    def status(self) -> Status | Literal["empty", "error"]:
+        """The worst status of any panel."""
+        if self.error:
+            return "error"
+        if not self.panels:
+            return "empty"
+        return max((panel.status for panel in self.panels), key=_BEST_TO_WORST.index)

@@ -1,0 +1,29 @@
+"""The options that change what is read. They are named as on the command line."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from digitizer.geometry import Box, Rgb
+from digitizer.model import ScaleKind, Value
+
+
+@dataclass(frozen=True)
+class Options:
+    pages: tuple[range, ...] = ()
+    figure: tuple[str, ...] = ()
+    panel: tuple[str, ...] = ()
+    series: tuple[str, ...] = ()
+    at: tuple[Value, ...] = ()
+    step: float | None = None
+    crop: Box | None = None
+    x_ticks: tuple[str, ...] = ()
+    y_ticks: tuple[str, ...] = ()
+    x_scale: ScaleKind | None = None
+    y_scale: ScaleKind | None = None
+    color: tuple[tuple[str, Rgb], ...] = ()
+    ocr: Literal["builtin", "tesseract"] = "builtin"
+    lang: str | None = None
+    debug: Path | None = None

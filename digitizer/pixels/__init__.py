@@ -1,0 +1,1 @@
+"""Markers, curves, bars and error bars, measured in pixels."""

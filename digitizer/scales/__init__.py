@@ -1,0 +1,1 @@
+"""From tick labels to values, and the scale that fits them."""

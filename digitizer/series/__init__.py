@@ -1,0 +1,1 @@
+"""From traces in pixels to named series of values."""

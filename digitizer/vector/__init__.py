@@ -1,0 +1,1 @@
+"""From a drawing's objects to a scene and its series."""

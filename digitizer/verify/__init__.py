@@ -1,0 +1,1 @@
+"""Redraws each reading, compares it with the picture, and gives the status."""
