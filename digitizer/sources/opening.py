@@ -1,0 +1,47 @@
+"""From the bytes of an input to the figures that are to be read."""
+
+from collections.abc import Iterator
+
+from digitizer.errors import InputError
+from digitizer.geometry import Picture
+from digitizer.limits import check_file_size
+from digitizer.model import Figure
+from digitizer.options import Options
+from digitizer.sources.kinds import kind_of
+from digitizer.sources.pictures import decode_picture, picture_sheets
+from digitizer.sources.sheet import LostSheet, Sheet
+
+_NO_PICTURE = "this is a saved result or a project, where a picture, PDF or SVG is needed"
+
+
+def sheets_of(content: bytes, options: Options) -> Iterator[Sheet | LostSheet]:
+    """The figures of a picture, PDF or SVG, each decoded only when it is asked for."""
+    check_file_size(len(content))
+    kind = kind_of(content)
+    if kind == "JSON" or kind == "tar":
+        raise InputError(_NO_PICTURE)
+    if kind == "PDF" or kind == "SVG":
+        from digitizer.sources.pdf import pdf_sheets  # slow to import
+
+        return pdf_sheets(_as_pdf(content), options)
+    return picture_sheets(content, kind, options.pages)
+
+
+def figure_pixels(content: bytes, figure: Figure) -> Picture:
+    """The pixels of the sheet that a figure was read from."""
+    kind = kind_of(content)
+    if kind == "JSON" or kind == "tar":
+        raise InputError(_NO_PICTURE)
+    if kind == "PDF" or kind == "SVG":
+        from digitizer.sources.pdf import render_figure
+
+        return render_figure(_as_pdf(content), figure)
+    return decode_picture(content, kind, figure.page)
+
+
+def _as_pdf(content: bytes) -> bytes:
+    if kind_of(content) == "PDF":
+        return content
+    from digitizer.sources.svg import svg_to_pdf
+
+    return svg_to_pdf(content)
