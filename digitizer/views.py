@@ -1,0 +1,95 @@
+"""Opens a figure for reading, from its vector objects where it has them, else from its pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from digitizer.errors import UsageError
+from digitizer.findings import Contents, Key, MarkReader, Plot, Scene, Style
+from digitizer.geometry import Box, Picture
+from digitizer.perception.maps import InkMaps
+from digitizer.perception.perceive import perceive, see
+from digitizer.pixels.reader import PixelReader
+from digitizer.sources.sheet import Sheet
+from digitizer.text.engine import Engine
+
+
+@dataclass(frozen=True)
+class View:
+    """A scene and the reader of its marks. The scene is the upright picture times `scale`."""
+
+    scene: Scene
+    reader: MarkReader
+    method: Literal["raster", "vector"]
+    size: tuple[int, int]
+    scale: float = 1.0
+    rotation: float = 0.0
+    maps: InkMaps | None = None
+
+
+def view_of(sheet: Sheet, engine: Engine, crop: Box | None) -> View:
+    height, width = sheet.pixels.shape[:2]
+    if crop and not crop.intersection(Box(0, 0, width, height)).area:
+        raise UsageError(f"--crop lies outside the picture, which is {width} × {height} pixels")
+    if sheet.drawing is None:
+        seen = perceive(_blanked_outside(sheet.pixels, crop) if crop else sheet.pixels, engine)
+        reader = PixelReader(seen.scene, seen.maps)
+        return View(seen.scene, reader, "raster", seen.size, seen.scale, seen.rotation, seen.maps)
+
+    from digitizer.vector.scene import drawing_to_scene
+
+    scene = drawing_to_scene(sheet, engine)
+    scene = _only_inside(scene, crop) if crop else scene
+    return View(scene, _DrawingReader(sheet, scene), "vector", (width, height))
+
+
+class _DrawingReader:
+    """Reads a drawing's objects, but pixels where the data was rasterized inside the frame."""
+
+    def __init__(self, sheet: Sheet, scene: Scene) -> None:
+        from digitizer.vector.reader import VectorReader
+
+        self._scene = scene
+        self._objects = VectorReader(sheet, scene)
+
+    @cached_property
+    def _pixels(self) -> PixelReader:
+        return PixelReader(self._scene, see(self._scene.pixels, self._scene.text_height))
+
+    def style_of(self, swatch: Box) -> Style | None:
+        return self._objects.style_of(swatch)
+
+    def read(self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]) -> Contents:
+        reader = self._pixels if self._objects.is_rasterized(plot) else self._objects
+        return reader.read(plot, keys, covered)
+
+
+def _blanked_outside(pixels: Picture, crop: Box) -> Picture:
+    """Painting over the rest, rather than cutting it off, keeps every position as it was."""
+    kept = pixels[crop.slices()]
+    rim = np.concatenate([kept[0], kept[-1], kept[:, 0], kept[:, -1]])
+    blanked = np.empty_like(pixels)
+    blanked[:] = np.median(rim, axis=0)
+    blanked[crop.slices()] = kept
+    return blanked
+
+
+def _only_inside(scene: Scene, crop: Box) -> Scene:
+    def middle(level: bool, at: float, along: float) -> tuple[float, float]:
+        return (along, at) if level else (at, along)
+
+    return replace(
+        scene,
+        words=tuple(word for word in scene.words if crop.contains(*word.box.centre)),
+        swatches=tuple(swatch for swatch in scene.swatches if crop.contains(*swatch.centre)),
+        rules=tuple(
+            rule
+            for rule in scene.rules
+            if crop.contains(*middle(rule.level, rule.at, (rule.start + rule.end) / 2))
+        ),
+    )
