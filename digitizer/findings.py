@@ -38,6 +38,10 @@ class Rule:
     width: float  # 0 for the edge of a tint
     color: Rgb
 
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -131,6 +135,7 @@ class Mark:
     segment: int | None = None
     bar: Box | None = None
     base: float | None = None  # where a stacked segment or area starts, along the value axis
+    printed: float | None = None  # the number written at it, which then is its value
 
 
 @dataclass(frozen=True, slots=True)

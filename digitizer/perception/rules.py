@@ -1,0 +1,223 @@
+"""Level and upright lines, to a fraction of a pixel: spines, grids, ticks and edges of tints.
+
+A rule is found by its edges, as a long run of pixels that differ in one way from the row beside
+them, and is then measured on its usual cross-section. Upright rules are the level rules of the
+transposed picture.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Rule
+from digitizer.geometry import Array, Mask, Picture
+from digitizer.perception.maps import InkMaps
+
+# Sizes in text heights.
+SHORTEST_RULE = 2.5
+WIDEST_RULE = 0.45
+WIDEST_GAP = 0.7  # between the dots or dashes of a grid line
+LONGEST_TICK = 1.6
+SHORTEST_SPINE = 4.0
+
+FAINTEST_EDGE = 4  # grey levels over two rows; pale grids and tints differ from paper by 5 or more
+FAINTEST_TICK = 14  # a tick has too few pixels to be told from noise at less
+LEAST_INKED = 0.3  # the share of a dotted line's length that its dots take
+SAMPLES = 21  # cross-sections whose median stands for a rule
+MOST_EDGES = 1500  # a photograph or hatching has far more, and the longest are enough
+MOST_SPINES = 150
+
+
+def find_rules(pixels: Picture, maps: InkMaps | None, text_height: float) -> tuple[Rule, ...]:
+    """Every long level or upright line of a picture, and the ticks that stand on them."""
+    grey = cv2.cvtColor(np.ascontiguousarray(pixels), cv2.COLOR_RGB2GRAY)
+    clear = np.full_like(grey, 255) if maps is None else cv2.compare(maps.text, 128, cv2.CMP_LT)
+    views = (
+        _View(True, pixels, grey, clear, text_height),
+        _View(False, pixels.swapaxes(0, 1), cv2.transpose(grey), cv2.transpose(clear), text_height),
+    )
+    rules: list[Rule] = []
+    for view in views:
+        lines = _merged(_measured(view, _edge_runs(view)))
+        spines = [line for line in lines if line.length >= SHORTEST_SPINE * text_height]
+        spines.sort(key=lambda line: -line.length)
+        rules += lines
+        rules += [tick for spine in spines[:MOST_SPINES] for tick in _ticks_on(view, spine)]
+    return tuple(rules)
+
+
+@dataclass(frozen=True, eq=False)
+class _View:
+    """The picture, laid so that the rules being sought are level."""
+
+    level: bool
+    pixels: Picture
+    grey: Array
+    clear: Mask  # not text
+    text_height: float
+
+    @property
+    def widest(self) -> int:
+        return max(3, round(WIDEST_RULE * self.text_height))
+
+
+def _along(length: float) -> Array:
+    return np.ones((1, int(length) | 1), np.uint8)
+
+
+def _edge_runs(view: _View) -> Array:
+    """A row for each long edge: its row, first and last column, and sample columns on its ink."""
+    if min(view.grey.shape) < 3:
+        return np.empty((0, 3 + SAMPLES), int)
+    padded = cv2.copyMakeBorder(view.grey, 1, 1, 0, 0, cv2.BORDER_REPLICATE)
+    above, below = padded[:-2], padded[2:]
+    found = []
+    for change in (cv2.subtract(above, below), cv2.subtract(below, above)):
+        edge = cv2.compare(change, FAINTEST_EDGE, cv2.CMP_GE) & view.clear
+        found.append(_long_runs(edge, view.text_height))
+    runs = np.concatenate(found)
+    return runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")[:MOST_EDGES]]
+
+
+def _long_runs(edge: Mask, text_height: float) -> Array:
+    shortest, gap = SHORTEST_RULE * text_height, max(WIDEST_GAP * text_height, 4)
+    inked = cv2.reduce(edge, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
+    rows = np.flatnonzero(inked >= 255 * LEAST_INKED * shortest)
+    stride = edge.shape[1] + int(gap) + 2  # keeps the end of a row far from the next one's start
+    row_index, columns = np.divmod(np.flatnonzero(edge[rows] > 0), edge.shape[1])
+    if not columns.size:
+        return np.empty((0, 3 + SAMPLES), int)
+    breaks = np.flatnonzero(np.diff(row_index * stride + columns) > gap)
+    firsts, lasts = np.r_[0, breaks + 1], np.r_[breaks, len(columns) - 1]
+    lengths = columns[lasts] - columns[firsts] + 1
+    kept = (lengths >= shortest) & (lasts - firsts + 1 >= LEAST_INKED * lengths)
+    firsts, lasts = firsts[kept], lasts[kept]
+    shares = (np.arange(SAMPLES) + 0.5) / SAMPLES
+    samples = firsts[:, None] + ((lasts - firsts)[:, None] * shares).astype(int)
+    return np.column_stack(
+        [rows[row_index[firsts]], columns[firsts], columns[lasts], columns[samples]]
+    )
+
+
+def _ridges(profiles: Array, widest: int) -> tuple[Array, Array]:
+    """How far each place along the rows is darker, and lighter, than both of its sides."""
+    kernel = _along(widest + 3)
+    return (
+        cv2.morphologyEx(profiles, cv2.MORPH_BLACKHAT, kernel, borderType=cv2.BORDER_REPLICATE),
+        cv2.morphologyEx(profiles, cv2.MORPH_TOPHAT, kernel, borderType=cv2.BORDER_REPLICATE),
+    )
+
+
+def _humps(heights: Array, near: slice) -> tuple[Array, Array, Array]:
+    """The height, centre and width of each row's highest hump that peaks within `near`."""
+    places = np.arange(heights.shape[1])
+    tops = heights[:, near].argmax(axis=1) + near.start
+    peaks = heights[np.arange(len(heights)), tops]
+    low = heights <= 0.1 * peaks[:, None]
+    valleys = np.cumsum(low, axis=1)
+    own = (valleys == valleys[np.arange(len(heights)), tops][:, None]) & ~low
+    weights = heights * own
+    total = np.maximum(weights.sum(axis=1), 1e-6)
+    return peaks, weights @ places / total, total / np.maximum(weights.max(axis=1), 1e-6)
+
+
+def _measured(view: _View, runs: Array) -> list[tuple[Rule, float]]:
+    """The line or step that each edge belongs to, with its contrast."""
+    if not len(runs):
+        return []
+    reach = view.widest + 4
+    rows = (runs[:, :1] + np.arange(-reach, reach + 1)).clip(0, len(view.grey) - 1)
+    sections = np.sort(view.grey[rows[:, :, None], runs[:, None, 3:]], axis=2)
+    profiles = sections[:, :, SAMPLES // 2].astype(np.float32)
+    dark, light = (
+        np.array(_humps(ridge, slice(reach - 2, reach + 3)))
+        for ridge in _ridges(profiles, view.widest)
+    )
+    ridge, middle, width = np.where(dark[0] >= light[0], dark, light)
+    step, boundary, _ = _humps(np.abs(np.diff(profiles, axis=1)), slice(reach - 1, reach + 1))
+    is_line = ridge >= np.maximum(0.3 * step, FAINTEST_EDGE - 1)
+    ats = runs[:, 0] - reach + np.where(is_line, middle + 0.5, boundary + 1)
+    on_ink = ats.astype(int).clip(0, len(view.grey) - 1)
+    colors = np.sort(view.pixels[on_ink[:, None], runs[:, 3:]], axis=1)[:, SAMPLES // 2]
+    contrasts = np.where(is_line, ridge, step)
+    return [
+        (Rule(view.level, at, float(first), last + 1.0, thick, tuple(color)), contrast)
+        for at, (first, last), thick, color, contrast in zip(
+            ats.tolist(),
+            runs[:, 1:3].tolist(),
+            (width * is_line).tolist(),
+            colors.tolist(),
+            contrasts.tolist(),
+            strict=True,
+        )
+        if contrast >= FAINTEST_EDGE / 2
+    ]
+
+
+def _merged(found: list[tuple[Rule, float]]) -> list[Rule]:
+    """One rule for all the edges of a line, without the faint echoes that JPEG sets beside it."""
+    kept: list[tuple[Rule, float]] = []
+    by_row: dict[int, list[int]] = {}
+    for rule, contrast in sorted(found, key=lambda pair: -pair[0].length * pair[1]):
+        row = int(rule.at)
+        for index in (i for near in range(row - 6, row + 7) for i in by_row.get(near, ())):
+            other, strength = kept[index]
+            shared = min(rule.end, other.end) - max(rule.start, other.start)
+            apart = abs(rule.at - other.at) - other.width / 2
+            if shared > 0 and apart <= 0.8 and contrast >= 0.12 * strength:
+                start, end = min(rule.start, other.start), max(rule.end, other.end)
+                kept[index] = replace(other, start=start, end=end), strength
+                break
+            if shared > 0.7 * rule.length and apart <= 5 and contrast < 0.12 * strength:
+                break
+        else:
+            by_row.setdefault(row, []).append(len(kept))
+            kept.append((rule, contrast))
+    return [rule for rule, _ in kept]
+
+
+def _ticks_on(view: _View, spine: Rule) -> list[Rule]:
+    """The short strokes that start at either side of a line."""
+    longest = max(round(LONGEST_TICK * view.text_height), 5)
+    first = max(int(spine.start) - view.widest - 3, 0)
+    columns = slice(first, int(spine.end) + view.widest + 3)
+    ticks = []
+    for side in (-1, 1):
+        nearest = int(spine.at + side * (spine.width / 2 + 0.9))
+        rows = nearest + side * np.arange(longest + 1)
+        rows = rows[(rows >= 0) & (rows < len(view.grey))]
+        if len(rows) < 3:
+            continue
+        ridges = _ridges(view.grey[rows, columns], view.widest)
+        on_dark_paper = view.grey[rows[2], columns].mean() < 100
+        for at, width, length in _strokes(ridges[int(on_dark_paper)]):
+            if length <= longest:
+                start, end = sorted((spine.at, nearest + side * length + (side < 0)))
+                color = tuple(view.pixels[nearest, first + int(at)].tolist())
+                ticks.append(Rule(not view.level, first + at, start, end, width, color))
+    return ticks
+
+
+def _strokes(ridge: Array) -> list[tuple[float, float, float]]:
+    """The place, width and length of each stroke that runs down from the first row."""
+    root = np.minimum(ridge[0], cv2.add(ridge[1], ridge[1]).ravel()).astype(np.float32)
+    inked = np.flatnonzero(root >= FAINTEST_TICK)
+    if not inked.size:
+        return []
+    firsts = np.flatnonzero(np.diff(inked, prepend=-2) > 1)
+    weights = root[inked]
+    totals, peaks = np.add.reduceat(weights, firsts), np.maximum.reduceat(weights, firsts)
+    centres = np.add.reduceat(weights * inked, firsts) / totals
+    shafts = ridge[:, centres.round().astype(int)] / peaks
+    lengths = (shafts.clip(0, 1) * np.logical_and.accumulate(shafts >= 0.3)).sum(axis=0)
+    lengths[(shafts >= 0.3).all(axis=0)] = np.inf
+    return [
+        (centre + 0.5, width, length)
+        for centre, width, length in zip(
+            centres.tolist(), (totals / peaks).tolist(), lengths.tolist(), strict=True
+        )
+        if length >= 1.2
+    ]
