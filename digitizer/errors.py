@@ -48,3 +48,43 @@ class OutputError(DigitizerError):
     """An output cannot be written."""
 
     code = "unwritable"
+
+
+class DownloadError(InputError):
+    """A URL gave no file."""
+
+    code = "download-failed"
+
+
+class TimeLimitError(DigitizerError):
+    """An input took longer than `--timeout`."""
+
+    code = "timeout"
+
+
+class CrashError(DigitizerError):
+    """The process that was reading an input died."""
+
+    code = "crashed"
+
+
+class ClusterError(DigitizerError):
+    """A Dask cluster cannot be reached, or was lost."""
+
+    code = "cluster"
+    exit_code = ExitCode.USAGE
+
+
+class InternalError(DigitizerError):
+    """A fault of ours. The exception that showed it is the `__cause__`."""
+
+    code = "internal"
+
+
+def as_digitizer_error(error: Exception) -> DigitizerError:
+    if isinstance(error, DigitizerError):
+        return error
+    if isinstance(error, MemoryError):
+        return LimitError("there is not enough memory to read it")
+    detail = " ".join(f"{type(error).__name__}: {error}".split())
+    return InternalError(f"internal error, please report it ({detail})")
