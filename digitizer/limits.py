@@ -12,6 +12,8 @@ MAX_PIXELS = 89_000_000
 MAX_PAGES = 2_000
 # A scatter plot of 50,000 markers takes two or three objects for each.
 MAX_PAGE_OBJECTS = 500_000
+# Each round marker of that plot takes up to 26 vertices, for its fill and again for its edge.
+MAX_PAGE_VERTICES = 5_000_000
 
 MAX_DOWNLOAD_BYTES = 200 * MEGABYTE
 MAX_DOWNLOAD_SECONDS = 120
@@ -33,3 +35,8 @@ def check_pixels(width: int, height: int) -> None:
 def check_page_objects(count: int) -> None:
     if count > MAX_PAGE_OBJECTS:
         raise LimitError(f"the page is over the limit of {MAX_PAGE_OBJECTS:,} objects")
+
+
+def check_page_vertices(count: int) -> None:
+    if count > MAX_PAGE_VERTICES:
+        raise LimitError(f"the page is over the limit of {MAX_PAGE_VERTICES:,} vertices")

@@ -1,0 +1,148 @@
+"""The objects of a vector figure, as plain data.
+
+Positions run right and down. They are points on a whole page, and pixels in a `Sheet`.
+`order` counts the objects as they are painted.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from digitizer.geometry import Array, Box, Rgb
+
+
+class Paint(NamedTuple):
+    color: Rgb
+    alpha: float = 1.0
+    pattern: str | None = None  # equal for equal hatching; `color` is then its main colour
+
+    @property
+    def on_white(self) -> Rgb:
+        """The colour as it shows on paper."""
+        red, green, blue = (round(255 + (part - 255) * self.alpha) for part in self.color)
+        return red, green, blue
+
+
+class Subpath(NamedTuple):
+    """One run of the pen. A closed one ends on its first point."""
+
+    points: Array  # n × 2, with curves cut into short chords
+    closed: bool
+    curved: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Path:
+    order: int
+    parts: tuple[Subpath, ...]
+    box: Box  # of the points, without the stroke's width and before clipping
+    clip: Box
+    fill: Paint | None = None
+    stroke: Paint | None = None
+    width: float = 0.0
+    dashes: tuple[float, ...] = ()  # lengths of ink and gap in turn
+    round_caps: bool = False
+    # The origin of the path's own coordinates: where a stamped marker was placed.
+    anchor: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Glyph:
+    order: int  # shared by the glyphs of one piece of text
+    text: str  # empty where the font does not say what the glyph means
+    box: Box  # around its ink
+    origin: tuple[float, float]  # on the baseline
+    advance: float  # from its origin to the next glyph's
+    size: float  # of its font
+    angle: float  # degrees anticlockwise
+    font: str
+    color: Rgb
+    spaced: bool = False  # a space character comes before it
+    guessed: bool = False  # `text` is only its code in the font, taken for ASCII
+    hollow: bool = False  # outlined, not filled
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Image:
+    """A picture, or a colour gradient, which has no pixels of its own."""
+
+    order: int
+    box: Box  # the part that shows
+    pixel_size: float | None  # the side of one of its pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    paths: tuple[Path, ...] = ()
+    glyphs: tuple[Glyph, ...] = ()
+    images: tuple[Image, ...] = ()
+
+    def cut_out(self, region: Box, scale: float) -> Drawing:
+        """What shows in a region, measured from its corner and multiplied by `scale`."""
+        frame = _Frame(region, scale)
+        return Drawing(
+            tuple(frame.path(path) for path in self.paths if frame.shows(path)),
+            tuple(frame.glyph(g) for g in self.glyphs if region.contains(*g.box.centre)),
+            tuple(frame.image(i) for i in self.images if region.intersection(i.box).area),
+        )
+
+
+def box_of(points: Array) -> Box:
+    return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def overlaps(one: Box, other: Box) -> bool:
+    """Whether two boxes meet. Unlike a shared area, this holds for boxes as thin as a line."""
+    return (
+        one.left <= other.right
+        and other.left <= one.right
+        and one.top <= other.bottom
+        and other.top <= one.bottom
+    )
+
+
+def encloses(outer: Box, inner: Box) -> bool:
+    return outer.contains(inner.left, inner.top) and outer.contains(inner.right, inner.bottom)
+
+
+class _Frame(NamedTuple):
+    region: Box
+    scale: float
+
+    def shows(self, path: Path) -> bool:
+        return overlaps(self.region, path.box.grown(path.width).intersection(path.clip))
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.region.left) * self.scale, (y - self.region.top) * self.scale
+
+    def box(self, box: Box) -> Box:
+        return Box(*self.point(box.left, box.top), *self.point(box.right, box.bottom))
+
+    def path(self, path: Path) -> Path:
+        corner = self.region[:2]
+        return Path(
+            path.order,
+            tuple(Subpath((p.points - corner) * self.scale, p.closed, p.curved) for p in path.parts),
+            self.box(path.box),
+            self.box(path.clip.intersection(self.region)),
+            path.fill,
+            path.stroke,
+            path.width * self.scale,
+            tuple(length * self.scale for length in path.dashes),
+            path.round_caps,
+            path.anchor and self.point(*path.anchor),
+        )
+
+    def glyph(self, glyph: Glyph) -> Glyph:
+        return replace(
+            glyph,
+            box=self.box(glyph.box),
+            origin=self.point(*glyph.origin),
+            advance=glyph.advance * self.scale,
+            size=glyph.size * self.scale,
+        )
+
+    def image(self, image: Image) -> Image:
+        box = self.box(image.box.intersection(self.region))
+        return Image(image.order, box, image.pixel_size and image.pixel_size * self.scale)

@@ -1,0 +1,226 @@
+"""Gathers glyphs into lines of text, and spells them with their super- and subscripts."""
+
+from __future__ import annotations
+
+import math
+import re
+import statistics
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from digitizer.geometry import Box
+from digitizer.sources.drawing import Glyph
+
+UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say what it means
+
+# Distances are in capital heights.
+CAPITAL_HEIGHT = 0.71  # of the font size, in a font that shows no letter to measure
+WORD_GAP = 0.24  # a wider gap is a space
+LABEL_GAP = 0.95  # a wider gap parts two labels
+SPACED_GAP = 2.2  # the same, where space characters fill the gap
+RAISED, LOWERED = 0.25, 0.1  # the least shift of a superscript and of a subscript
+SCRIPT_SIZE = 0.9  # a script is smaller than this share of its line's size
+
+SUPERSCRIPTS = str.maketrans("0123456789+-−–=()n∘◦", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ°°")
+SUBSCRIPTS = str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+ACCENTS = dict(zip("ˆ˜¯´`¨˙ˇ˚", "\u0302\u0303\u0304\u0301\u0300\u0308\u0307\u030c\u030a", strict=True))
+NUMBER = re.compile(r"[-−–+$]?[\d.,:/]*\d[⁻⁰¹²³⁴-⁹]*[%kKMB]?")
+THOUSANDS = re.compile(r"[-−–]?[1-9]\d{0,2}( \d{3})+")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Letter:
+    """A glyph, measured along and above its own baseline."""
+
+    glyph: Glyph
+    start: float
+    end: float
+    base: float
+    height: float  # of a capital in its font
+
+
+@dataclass(frozen=True, eq=False)
+class TextLine:
+    letters: tuple[Letter, ...]
+
+    @property
+    def main(self) -> Letter:
+        """The first letter of full size, which sets the baseline."""
+        plain = [letter for letter in self.letters if letter.glyph.text.isalnum()] or self.letters
+        tallest = max(letter.height for letter in plain)
+        return next(letter for letter in plain if letter.height >= SCRIPT_SIZE * tallest)
+
+    @property
+    def box(self) -> Box:
+        return Box.around(letter.glyph.box for letter in self.letters)
+
+    @property
+    def start(self) -> float:
+        return min(letter.start for letter in self.letters)
+
+    @property
+    def end(self) -> float:
+        return max(letter.end for letter in self.letters)
+
+    @property
+    def text(self) -> str:
+        words = (_spelled(word, self.main) for word in self.words())
+        return unicodedata.normalize("NFC", " ".join(words))
+
+    def words(self) -> list[list[Letter]]:
+        words, reached, gap = [[self.letters[0]]], self.letters[0].end, WORD_GAP * self.main.height
+        for letter in self.letters[1:]:
+            if letter.start - reached > (gap / 2 if letter.glyph.spaced else gap):
+                words.append([])
+            words[-1].append(letter)
+            reached = max(reached, letter.end)
+        return words
+
+
+def text_lines(glyphs: Sequence[Glyph], widest_gap: float = LABEL_GAP) -> list[TextLine]:
+    """Glyphs painted in turn form runs; runs that continue each other form lines."""
+    ratios = _capital_ratios(glyphs)
+    spacing_fonts = {glyph.font for glyph in glyphs if glyph.spaced}
+    runs: list[list[Letter]] = []
+    for glyph in glyphs:
+        letter = _measured(glyph, ratios[glyph.font])
+        if runs and _continues(runs[-1], letter, widest_gap, glyph.font in spacing_fonts):
+            runs[-1].append(letter)
+        else:
+            runs.append([letter])
+    return _joined([TextLine(tuple(run)) for run in runs])
+
+
+def split_numbers(line: TextLine) -> list[TextLine]:
+    """Crowded tick labels can pass for one line. Numbers that only a gap parts are several."""
+    words = line.words()
+    texts = [_spelled(word, line.main) for word in words]
+    if len(words) < 2 or not all(NUMBER.fullmatch(text) for text in texts):
+        return [line]
+    if THOUSANDS.fullmatch(" ".join(texts)) and (len(words) == 2 or texts[-1] == "000"):
+        return [line]
+    return [TextLine(tuple(word)) for word in words]
+
+
+def _capital_ratios(glyphs: Iterable[Glyph]) -> dict[str, float]:
+    """Capital height over font size for each font. Bitmap fonts declare any size at all."""
+    capitals, others = defaultdict(list), defaultdict(list)
+    for glyph in glyphs:
+        share = _ink_height(glyph) / (glyph.size or 1)
+        is_tall = glyph.text.isascii() and (glyph.text.isdigit() or glyph.text.isupper())
+        (capitals if is_tall else others)[glyph.font].append(share)
+    ratios = {
+        font: CAPITAL_HEIGHT if max(shares) < 3 else statistics.quantiles(shares * 2, n=4)[2]
+        for font, shares in others.items()
+    }
+    return ratios | {font: statistics.median(shares) for font, shares in capitals.items()}
+
+
+def _above(x: float, y: float, angle: float) -> float:
+    return -x * math.sin(math.radians(angle)) - y * math.cos(math.radians(angle))
+
+
+def _ink_height(glyph: Glyph) -> float:
+    if glyph.angle % 90 == 0:
+        return glyph.box.width if glyph.angle % 180 else glyph.box.height
+    return 2 * abs(_above(*glyph.box.centre, glyph.angle) - _above(*glyph.origin, glyph.angle))
+
+
+def _measured(glyph: Glyph, ratio: float) -> Letter:
+    start = _above(*glyph.origin, glyph.angle - 90)
+    height = ratio * (glyph.size or 1)
+    return Letter(glyph, start, start + glyph.advance, _above(*glyph.origin, glyph.angle), height)
+
+
+def _continues(run: list[Letter], letter: Letter, widest_gap: float, has_spaces: bool) -> bool:
+    last = run[-1]
+    main = max(run[-8:], key=lambda other: other.height)
+    height = max(main.height, letter.height)
+    shift = abs(letter.base - main.base) / height
+    is_script = min(main.height, letter.height) < SCRIPT_SIZE * height
+    if abs(letter.glyph.angle - last.glyph.angle) > 1 or shift > (1.05 if is_script else 0.45):
+        return False
+    gap = (letter.start - max(other.end for other in run[-8:])) / height
+    same_piece = letter.glyph.order == last.glyph.order
+    if gap < -WORD_GAP:
+        # Only accents, kerned pairs and a script stacked on another step back.
+        is_accent = letter.glyph.text in ACCENTS or last.glyph.text in ACCENTS
+        is_stacked = max(letter.height, last.height) < SCRIPT_SIZE * height
+        is_stacked &= abs(letter.base - last.base) > RAISED * height
+        return (is_accent or is_stacked or (same_piece and gap > -0.5)) and gap > -4
+    if letter.glyph.spaced:
+        return gap < max(widest_gap, SPACED_GAP if same_piece else LABEL_GAP)
+    is_plain = letter.glyph.font == last.glyph.font and letter.height == last.height
+    if has_spaces and is_plain and letter.glyph.text.isalnum() and last.glyph.text.isalnum():
+        # A program that writes its spaces means two labels when it leaves a bare gap.
+        return gap < (widest_gap if same_piece else max(WORD_GAP, widest_gap - LABEL_GAP))
+    return gap < widest_gap and (shift < RAISED or gap < 2 * WORD_GAP)
+
+
+def _joined(lines: list[TextLine]) -> list[TextLine]:
+    """Mends lines whose parts were painted out of turn, such as an exponent before its base."""
+    joined: list[TextLine] = []
+    by_angle = sorted(lines, key=lambda line: (round(line.main.glyph.angle), line.start))
+    for _, group in groupby(by_angle, key=lambda line: round(line.main.glyph.angle)):
+        open_lines: list[tuple[TextLine, Letter, float]] = []
+        for line in group:
+            start, main = line.start, line.main
+            for index, (before, before_main, end) in enumerate(open_lines):
+                if _adjoins(before, before_main, line, main, start - end):
+                    whole = TextLine(before.letters + line.letters)
+                    open_lines[index] = whole, whole.main, whole.end
+                    break
+            else:
+                open_lines.append((line, main, line.end))
+            joined += (old for old, first, end in open_lines if end + first.height < start)
+            open_lines = [entry for entry in open_lines if entry[2] + entry[1].height >= start]
+        joined += (line for line, _, _ in open_lines)
+    return sorted(joined, key=lambda line: line.letters[0].glyph.order)
+
+
+def _adjoins(before: TextLine, main: Letter, after: TextLine, its_main: Letter, gap: float) -> bool:
+    height = max(main.height, its_main.height)
+    shift = (its_main.base - main.base) / height
+    if not -0.6 < shift < 1.05 or main.glyph.color != its_main.glyph.color:
+        return False
+    if its_main.height < SCRIPT_SIZE * main.height and abs(shift) > LOWERED:
+        return -0.5 < gap / height < 0.45
+    last, first = before.letters[-1].glyph, after.letters[0].glyph
+    are_like = last.font == first.font and last.size == first.size
+    if are_like and abs(last.order - first.order) == 1 and last.order < first.order:
+        return False  # these were painted in turn, and found to be apart
+    is_tight = are_like and last.text.isalnum() and first.text.isalnum()
+    return abs(shift) < LOWERED and -WORD_GAP < gap / height < (0.05 if is_tight else 0.6)
+
+
+def _spelled(letters: Sequence[Letter], main: Letter) -> str:
+    def level(letter: Letter) -> int:
+        shift = (letter.base - main.base) / main.height
+        if letter.glyph.text in ACCENTS:
+            return 0
+        if letter.height >= SCRIPT_SIZE * main.height:
+            return int(shift > 1.5 * RAISED and letter.glyph.text not in "√∫∑")
+        return 1 if shift > RAISED else -1 if shift < -LOWERED else 0
+
+    text = ""
+    for side, group in groupby(letters, key=level):
+        plain = _accented(list(group))
+        if side == 0 or not plain.strip("°′*∗†‡"):
+            text += plain
+            continue
+        small = plain.translate(SUPERSCRIPTS if side > 0 else SUBSCRIPTS)
+        is_whole = all(a != b for a, b in zip(plain, small, strict=True))
+        text += small if is_whole else "_^"[side > 0] + plain
+    return text
+
+
+def _accented(letters: list[Letter]) -> str:
+    """TeX paints an accent as a glyph of its own, before the letter under it."""
+    texts = [letter.glyph.text or UNKNOWN for letter in letters]
+    for index, (accent, letter) in enumerate(pairwise(letters)):
+        if texts[index] in ACCENTS and letter.start < (accent.start + accent.end) / 2:
+            texts[index], texts[index + 1] = "", texts[index + 1] + ACCENTS[texts[index]]
+    return "".join(texts)

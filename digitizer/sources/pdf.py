@@ -1,0 +1,132 @@
+"""The figures of a PDF, one page at a time.
+
+pdfium is not thread-safe, so every call to it, closing included, is made under one lock, and none
+of its objects is left for the garbage collector.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from digitizer import limits
+from digitizer.errors import InputError
+from digitizer.geometry import Box, Picture
+from digitizer.model import Figure
+from digitizer.options import Options
+from digitizer.sources.drawing import Drawing
+from digitizer.sources.figures import Placement, find_figures
+from digitizer.sources.pages import chosen_pages
+from digitizer.sources.pdf_objects import page_drawing
+from digitizer.sources.sheet import LostSheet, Sheet
+
+POINTS_IN_AN_INCH = 72
+# pdfium rounds a picture's edges outwards, and would resample it for a rounding error.
+INSET = 0.01
+
+# Re-entrant, because the collector may close an abandoned generator while its thread holds it.
+_LOCK = threading.RLock()
+
+
+def pdf_sheets(content: bytes, options: Options) -> Iterator[Sheet | LostSheet]:
+    """Each figure of the chosen pages. A bad page is a `LostSheet`, unless it is the only one."""
+    with _opened(content) as (document, count):
+        numbers = chosen_pages(count, options.pages)
+        for number in numbers:
+            try:
+                yield from _page_sheets(document, number)
+            except InputError as error:
+                if len(numbers) == 1:
+                    raise
+                yield LostSheet(number, str(error))
+
+
+def render_figure(content: bytes, figure: Figure) -> Picture:
+    """The picture that a figure of this document was read from."""
+    if figure.page is None or figure.page_box is None or figure.dpi is None:
+        raise InputError("the result does not say where in the document its figure lies")
+    with _opened(content) as (document, _), _page(document, figure.page) as page:
+        return _rendered(page, figure.page_box, figure.dpi)
+
+
+def _page_sheets(document: Any, number: int) -> Iterator[Sheet]:
+    with _page(document, number) as page:
+        with _LOCK:
+            drawing, size = page_drawing(page), page.get_size()
+        for placement in find_figures(drawing, Box(0, 0, *size)):
+            yield _sheet(page, number, drawing, placement)
+
+
+def _sheet(page: Any, number: int, drawing: Drawing, placement: Placement) -> Sheet:
+    box, scale = placement.box, placement.scale
+    dpi = scale * POINTS_IN_AN_INCH
+    return Sheet(
+        pixels=_rendered(page, box, dpi),
+        drawing=drawing.cut_out(box, scale) if placement.is_vector else None,
+        page=number,
+        page_box=box,
+        dpi=dpi,
+        label=placement.label,
+        caption=placement.caption,
+    )
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[tuple[Any, int]]:
+    with _LOCK:
+        try:
+            document = pdfium.PdfDocument(content)
+        except pdfium.PdfiumError as error:
+            raise InputError(_why_unopened(error.err_code)) from None
+        count = len(document)
+    try:
+        yield document, count
+    finally:
+        with _LOCK:
+            document.close()
+
+
+def _why_unopened(code: int | None) -> str:
+    if code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+        return "the PDF is encrypted; save a copy without its password"
+    if code == raw.FPDF_ERR_SUCCESS:
+        return "the PDF has no pages"
+    return "the PDF is damaged or cut short"
+
+
+@contextmanager
+def _page(document: Any, number: int) -> Iterator[Any]:
+    with _LOCK:
+        try:
+            page = document[number - 1]
+        except pdfium.PdfiumError:
+            raise InputError(f"page {number} of the PDF is damaged") from None
+    try:
+        yield page
+    finally:
+        with _LOCK:
+            page.close()
+
+
+def _rendered(page: Any, box: Box, dpi: float) -> Picture:
+    scale = dpi / POINTS_IN_AN_INCH
+    width, height = max(round(box.width * scale), 1), max(round(box.height * scale), 1)
+    limits.check_pixels(width, height)
+    across, down = (width - 2 * INSET) / box.width, (height - 2 * INSET) / box.height
+    matrix = raw.FS_MATRIX(across, 0, 0, down, INSET - box.left * across, INSET - box.top * down)
+    pixels = np.full((height, width, 3), 255, np.uint8)
+    with _LOCK:
+        bitmap = raw.FPDFBitmap_CreateEx(
+            width, height, raw.FPDFBitmap_BGR, pixels.ctypes.data, pixels.strides[0]
+        )
+        raw.FPDF_RenderPageBitmapWithMatrix(
+            bitmap, page.raw, matrix, raw.FS_RECTF(0, 0, width, height), raw.FPDF_REVERSE_BYTE_ORDER
+        )
+        raw.FPDFBitmap_Destroy(bitmap)
+    return pixels

@@ -1,0 +1,233 @@
+"""Walks the objects of a PDF page into a `Drawing`. The caller holds pdfium's lock."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import zlib
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from digitizer import limits
+from digitizer.geometry import Array, Box
+from digitizer.sources.drawing import Drawing, Image, Paint, Path, Subpath, box_of, overlaps
+from digitizer.sources.pdf_space import Affine
+from digitizer.sources.pdf_text import TextPiece, address, glyphs_of
+
+PATTERN_GREY = (191, 191, 191)  # what pdfium reports as the colour of any tiled fill
+HAIRLINE = 0.25  # points: how wide a stroke of width 0 looks
+FARTHEST = 1e6  # points: a coordinate beyond this is damage
+CHORDS = (4, 32)  # the fewest and the most that a curve segment is cut into
+
+
+def page_drawing(page: Any) -> Drawing:
+    """All that shows on a page, in points from its top left corner."""
+    space = Affine.of_page(*page.get_bbox(), turns=page.get_rotation() // 90)
+    walk = _Walk(page)
+    whole = Box(0, 0, *page.get_size())
+    for index in range(raw.FPDFPage_CountObjects(page.raw)):
+        walk.visit(raw.FPDFPage_GetObject(page.raw, index), space, whole, 1.0)
+    return Drawing(tuple(walk.paths), glyphs_of(page, walk.texts, space), tuple(walk.images))
+
+
+class _Walk:
+    def __init__(self, page: Any) -> None:
+        self.page = page
+        self.paths: list[Path] = []
+        self.images: list[Image] = []
+        self.texts: dict[int, TextPiece] = {}
+        self.order = 0
+        self.vertices = 0
+        self._clips: dict[int, tuple[float, float, float, float]] = {}
+        self._floats = [ctypes.c_float() for _ in range(4)]
+        self._channels = [ctypes.c_uint() for _ in range(4)]
+        self._matrix = raw.FS_MATRIX()
+
+    def visit(self, item: Any, space: Affine, clip: Box, alpha: float) -> None:
+        self.order += 1
+        limits.check_page_objects(self.order)
+        clip = self._clipped(item, space, clip)
+        if clip.width <= 0 or clip.height <= 0:
+            return
+        kind = raw.FPDFPageObj_GetType(item)
+        if kind == raw.FPDF_PAGEOBJ_PATH:
+            self._add_path(item, self._own_space(item, space), clip, alpha)
+        elif kind == raw.FPDF_PAGEOBJ_FORM:
+            inner = self._own_space(item, space)
+            # A form's members inherit its opacity, unless it is a group that fades as a whole.
+            alpha = min(alpha, self._paint(raw.FPDFPageObj_GetFillColor, item).alpha or 1.0)
+            for index in range(raw.FPDFFormObj_CountObjects(item)):
+                self.visit(raw.FPDFFormObj_GetObject(item, index), inner, clip, alpha)
+        elif kind == raw.FPDF_PAGEOBJ_TEXT:
+            self._add_text(item, space, clip)
+        elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING):
+            self._add_image(item, space, clip, kind == raw.FPDF_PAGEOBJ_IMAGE)
+
+    def _add_path(self, item: Any, space: Affine, clip: Box, alpha: float) -> None:
+        fill, stroke = self._paints(item, alpha)
+        if not fill and not stroke:
+            return
+        count = raw.FPDFPath_CountSegments(item)
+        self.vertices += count
+        limits.check_page_vertices(self.vertices)
+        parts = _subpaths(item, count, space)
+        if not parts:
+            return
+        box = box_of(parts[0].points if len(parts) == 1 else np.vstack([p.points for p in parts]))
+        width, dashes, round_caps = self._pen(item, space) if stroke else (0.0, (), False)
+        if overlaps(box.grown(width / 2), clip):
+            anchor = (space.e, space.f) if box.contains(space.e, space.f) else None
+            self.paths.append(
+                Path(self.order, parts, box, clip, fill, stroke, width, dashes, round_caps, anchor)
+            )
+
+    def _paints(self, item: Any, alpha: float) -> tuple[Paint | None, Paint | None]:
+        filled, stroked = ctypes.c_int(), ctypes.c_int()
+        raw.FPDFPath_GetDrawMode(item, filled, stroked)
+        fill = self._paint(raw.FPDFPageObj_GetFillColor, item, alpha) if filled else None
+        stroke = self._paint(raw.FPDFPageObj_GetStrokeColor, item) if stroked else None
+        if stroke and not fill:
+            stroke = stroke._replace(alpha=min(stroke.alpha, alpha))
+        if fill and fill.color == PATTERN_GREY:
+            fill = self._pattern(item, fill)
+        return fill if fill and fill.alpha else None, stroke if stroke and stroke.alpha else None
+
+    def _paint(self, getter: Any, item: Any, most_alpha: float = 1.0) -> Paint:
+        if not getter(item, *self._channels):
+            return Paint((0, 0, 0), most_alpha)
+        red, green, blue, alpha = self._channels
+        return Paint((red.value, green.value, blue.value), min(alpha.value / 255, most_alpha))
+
+    def _pattern(self, item: Any, plain: Paint) -> Paint:
+        handle = raw.FPDFPageObj_GetRenderedFillPattern(self.page.pdf.raw, item)
+        if not handle:
+            return plain
+        rows, stride = raw.FPDFBitmap_GetHeight(handle), raw.FPDFBitmap_GetStride(handle)
+        tile = ctypes.string_at(raw.FPDFBitmap_GetBuffer(handle), rows * stride)
+        raw.FPDFBitmap_Destroy(handle)
+        return Paint(_main_color(tile), plain.alpha, f"tile-{zlib.crc32(tile):08x}")
+
+    def _pen(self, item: Any, space: Affine) -> tuple[float, tuple[float, ...], bool]:
+        raw.FPDFPageObj_GetStrokeWidth(item, self._floats[0])
+        width = abs(self._floats[0].value) * space.scale or HAIRLINE
+        dashes: tuple[float, ...] = ()
+        if (count := raw.FPDFPageObj_GetDashCount(item)) > 0:
+            lengths = (ctypes.c_float * count)()
+            raw.FPDFPageObj_GetDashArray(item, lengths, count)
+            dashes = tuple(length * space.scale for length in lengths) * (1 + count % 2)
+        round_caps = raw.FPDFPageObj_GetLineCap(item) != raw.FPDF_LINECAP_BUTT
+        return min(width, FARTHEST), dashes if any(dashes[1::2]) else (), round_caps
+
+    def _add_text(self, item: Any, space: Affine, clip: Box) -> None:
+        mode = raw.FPDFTextObj_GetTextRenderMode(item)
+        stroked = mode == raw.FPDF_TEXTRENDERMODE_STROKE
+        getter = raw.FPDFPageObj_GetStrokeColor if stroked else raw.FPDFPageObj_GetFillColor
+        paint = self._paint(getter, item)
+        if mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE and paint.alpha:
+            self.texts[address(item)] = TextPiece(
+                item, self.order, self._own_space(item, space), clip, paint.on_white, stroked
+            )
+
+    def _add_image(self, item: Any, space: Affine, clip: Box, has_pixels: bool) -> None:
+        raw.FPDFPageObj_GetBounds(item, *self._floats)
+        box = space.box(*(edge.value for edge in self._floats))
+        columns, rows = self._channels[:2]
+        pixel_size = None
+        if has_pixels and raw.FPDFImageObj_GetImagePixelSize(item, columns, rows):
+            limits.check_pixels(columns.value, rows.value)
+            pixel_size = math.sqrt(box.area / max(columns.value * rows.value, 1))
+        if box.intersection(clip).area > 0:
+            self.images.append(Image(self.order, box.intersection(clip), pixel_size))
+
+    def _own_space(self, item: Any, outer: Affine) -> Affine:
+        m = self._matrix
+        raw.FPDFPageObj_GetMatrix(item, m)
+        return Affine(m.a, m.b, m.c, m.d, m.e, m.f).then(outer)
+
+    def _clipped(self, item: Any, space: Affine, clip: Box) -> Box:
+        """`clip`, narrowed to the boxes of the object's own clipping paths."""
+        paths = raw.FPDFPageObj_GetClipPath(item)
+        for index in range(raw.FPDFClipPath_CountPaths(paths) if paths else 0):
+            count = raw.FPDFClipPath_CountPathSegments(paths, index)
+            if count <= 0:
+                continue
+            # Objects under one clip share its points, so their address names it.
+            key = address(raw.FPDFClipPath_GetPathSegment(paths, index, 0))
+            if key not in self._clips:
+                segments = (raw.FPDFClipPath_GetPathSegment(paths, index, i) for i in range(count))
+                self._clips[key] = box_of(np.array([self._point(s) for s in segments]))
+            clip = clip.intersection(space.box(*self._clips[key]))
+        return clip
+
+    def _point(self, segment: Any) -> tuple[float, float]:
+        x, y = self._floats[:2]
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        return x.value, y.value
+
+
+def _subpaths(item: Any, count: int, space: Affine) -> tuple[Subpath, ...]:
+    x, y = ctypes.c_float(), ctypes.c_float()
+    at_x, at_y = ctypes.byref(x), ctypes.byref(y)
+    segment_at, point_of = raw.FPDFPath_GetPathSegment, raw.FPDFPathSegment_GetPoint
+    kind_of = raw.FPDFPathSegment_GetType
+    places, kinds = [], []
+    for index in range(count):
+        segment = segment_at(item, index)
+        point_of(segment, at_x, at_y)
+        places.append((x.value, y.value))
+        kinds.append(kind_of(segment))
+    if count < 2:
+        return ()
+    points = space.points(np.array(places))
+    if not np.abs(points).max() < FARTHEST:
+        return ()
+    starts = [0, *(i for i in range(1, count) if kinds[i] == raw.FPDF_SEGMENT_MOVETO), count]
+    parts = []
+    for start, end in pairwise(starts):
+        if end - start < 2:
+            continue
+        curved = raw.FPDF_SEGMENT_BEZIERTO in kinds[start:end]
+        run = _flattened(points[start:end], kinds[start:end]) if curved else points[start:end]
+        closed = end - start > 3 and math.dist(places[start], places[end - 1]) * space.scale < 1e-3
+        parts.append(Subpath(run, closed, curved))
+    return tuple(parts)
+
+
+def _flattened(points: Array, kinds: list[int]) -> Array:
+    """The points of a subpath, with chords in place of each cubic curve."""
+    on_curves = np.flatnonzero(np.array(kinds[1:]) == raw.FPDF_SEGMENT_BEZIERTO) + 1
+    ends = on_curves[2::3]
+    if not ends.size:
+        return points
+    controls = points[ends[:, None] + np.arange(-3, 1)]
+    # A chord's gap to its curve falls with the square of their number.
+    longest = float(np.abs(controls[:, 3] - controls[:, 0]).max())
+    chords = min(max(2 * round(math.sqrt(longest)), CHORDS[0]), CHORDS[1])
+    copies = np.ones(len(points), int)
+    copies[on_curves], copies[ends] = 0, chords
+    flat = np.repeat(points, copies, axis=0)
+    flat[np.repeat(copies == chords, copies)] = (_bernstein(chords) @ controls).reshape(-1, 2)
+    return flat
+
+
+@cache
+def _bernstein(chords: int) -> Array:
+    t = np.arange(1, chords + 1) / chords
+    return np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+
+
+def _main_color(tile: bytes) -> tuple[int, int, int]:
+    """The ground of a BGRA tile, or its hatching where the ground is white or clear."""
+    pixels = np.frombuffer(tile, np.uint8).reshape(-1, 4)
+    opacity = pixels[:, -1]
+    solid = pixels[opacity >= 0.9 * opacity.max(), :3]
+    colors, counts = np.unique(solid.astype(int) @ (1, 1 << 8, 1 << 16), return_counts=True)
+    main = int(colors[counts.argmax()])
+    if main == 0xFFFFFF:
+        blue, green, red = solid[solid.sum(axis=1).argmin()].tolist()
+        return red, green, blue
+    return main >> 16, main >> 8 & 255, main & 255

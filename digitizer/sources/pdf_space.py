@@ -1,0 +1,56 @@
+"""Affine maps between the coordinate systems of a PDF."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from digitizer.geometry import Array, Box
+
+
+class Affine(NamedTuple):
+    """Takes (x, y) to (a·x + c·y + e, b·x + d·y + f), as a PDF matrix does."""
+
+    a: float
+    b: float
+    c: float
+    d: float
+    e: float
+    f: float
+
+    @classmethod
+    def of_page(cls, left: float, bottom: float, right: float, top: float, turns: int) -> Affine:
+        """From a page's own coordinates to points from its top left corner as it is shown."""
+        return (
+            cls(1, 0, 0, -1, -left, top),
+            cls(0, 1, 1, 0, -bottom, -left),
+            cls(-1, 0, 0, 1, right, -bottom),
+            cls(0, -1, -1, 0, top, right),
+        )[turns % 4]
+
+    @property
+    def scale(self) -> float:
+        return math.sqrt(abs(self.a * self.d - self.b * self.c))
+
+    def then(self, outer: Affine) -> Affine:
+        return Affine(
+            *outer.vector(self.a, self.b),
+            *outer.vector(self.c, self.d),
+            *outer.point(self.e, self.f),
+        )
+
+    def vector(self, x: float, y: float) -> tuple[float, float]:
+        return self.a * x + self.c * y, self.b * x + self.d * y
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
+
+    def points(self, points: Array) -> Array:
+        moved: Array = points @ np.array([self[0:2], self[2:4]]) + self[4:6]
+        return moved
+
+    def box(self, x0: float, y0: float, x1: float, y1: float) -> Box:
+        xs, ys = zip(*(self.point(x, y) for x in (x0, x1) for y in (y0, y1)), strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))

@@ -1,0 +1,131 @@
+"""The glyphs of a PDF page. The caller holds pdfium's lock."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import unicodedata
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as raw
+
+from digitizer.geometry import Box, Rgb
+from digitizer.sources.drawing import Glyph
+from digitizer.sources.pdf_space import Affine
+
+# pdfium's stand-ins for a hyphen at the end of a line, and the soft hyphen that R prints.
+HYPHENS = {0x02, 0xAD, 0xFFFE}
+
+
+class TextPiece(NamedTuple):
+    """A text object that shows, as the walk over the page met it."""
+
+    handle: Any
+    order: int
+    space: Affine  # from the text's own coordinates to the page
+    clip: Box
+    color: Rgb
+    hollow: bool
+
+
+def address(pointer: Any) -> int:
+    return ctypes.addressof(pointer.contents) if pointer else 0
+
+
+def glyphs_of(page: Any, pieces: dict[int, TextPiece], space: Affine) -> tuple[Glyph, ...]:
+    """The glyphs of the pieces, in the order of painting."""
+    if not pieces:
+        return ()
+    text = page.get_textpage()
+    try:
+        runs = _runs(text.raw, pieces, space)
+    finally:
+        text.close()
+    glyphs: list[Glyph] = []
+    last: tuple[TextPiece, list[Glyph]] | None = None
+    for key, piece in pieces.items():
+        run = runs.get(key) or (_overprinted(piece, *last) if last else [])
+        glyphs += (glyph for glyph in run if piece.clip.contains(*glyph.box.centre))
+        last = (piece, run) if run else last
+    return tuple(glyphs)
+
+
+def _runs(text: Any, pieces: dict[int, TextPiece], space: Affine) -> dict[int, list[Glyph]]:
+    runs: dict[int, list[Glyph]] = {}
+    fonts: dict[int, tuple[str, float, float]] = {}
+    left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
+    loose = raw.FS_RECTF()
+    unnamed: dict[int, str] = {}
+    spaced = False
+    for index in range(raw.FPDFText_CountChars(text)):
+        key = address(raw.FPDFText_GetTextObject(text, index))
+        if key not in pieces or raw.FPDFText_IsGenerated(text, index):
+            continue
+        guessed = bool(raw.FPDFText_HasUnicodeMapError(text, index))
+        piece, character = pieces[key], _character(raw.FPDFText_GetUnicode(text, index), guessed)
+        if character.isspace():
+            spaced = True
+            continue
+        if key not in fonts:
+            fonts[key] = _font_of(piece)
+        font, size, angle = fonts[key]
+        if not font:
+            handle = address(raw.FPDFTextObj_GetFont(piece.handle))
+            font = unnamed.setdefault(handle, f"font {len(unnamed) + 1}")
+        raw.FPDFText_GetCharBox(text, index, left, right, bottom, top)
+        raw.FPDFText_GetCharOrigin(text, index, x, y)
+        raw.FPDFText_GetLooseCharBox(text, index, loose)
+        box = space.box(left.value, bottom.value, right.value, top.value)
+        origin = space.point(x.value, y.value)
+        cell = space.box(loose.left, loose.bottom, loose.right, loose.top)
+        advance = _advance(origin, box, cell, angle)
+        if box.area > 0 and math.isfinite(box.area + advance + size + angle):
+            runs.setdefault(key, []).append(
+                Glyph(piece.order, character, box, origin, advance, size, angle, font,
+                      piece.color, spaced, guessed, piece.hollow)
+            )  # fmt: skip
+        spaced = False
+    return runs
+
+
+def _character(code: int, guessed: bool) -> str:
+    """What a glyph means, or nothing if its font gives no usable answer."""
+    if guessed:
+        return chr(code) if ord(" ") <= code <= ord("~") else ""
+    if code in HYPHENS:
+        return "-"
+    if code > 0x10FFFF or code == 0xFFFD or unicodedata.category(chr(code)).startswith("C"):
+        return ""
+    return chr(code)
+
+
+def _font_of(piece: TextPiece) -> tuple[str, float, float]:
+    """The font's name, and its size and angle on the page."""
+    name, size = ctypes.create_string_buffer(128), ctypes.c_float()
+    font = raw.FPDFTextObj_GetFont(piece.handle)
+    raw.FPDFFont_GetBaseFontName(font, name, len(name))
+    raw.FPDFTextObj_GetFontSize(piece.handle, size)
+    run_x, run_y = piece.space.vector(math.copysign(1, size.value), 0)
+    angle = round(math.degrees(math.atan2(-run_y, run_x)), 1) + 0.0
+    return name.value.decode("latin-1"), abs(size.value) * piece.space.scale, angle
+
+
+def _advance(origin: tuple[float, float], ink: Box, cell: Box, angle: float) -> float:
+    """The loose box gives it for level and upright text; else the ink is taken to be centred."""
+    middle = (cell if angle % 90 == 0 else ink).centre
+    along = math.cos(math.radians(angle)), -math.sin(math.radians(angle))
+    return 2 * ((middle[0] - origin[0]) * along[0] + (middle[1] - origin[1]) * along[1])
+
+
+def _overprinted(piece: TextPiece, before: TextPiece, run: list[Glyph]) -> list[Glyph]:
+    """pdfium drops a glyph that nearly covers a like one, as markers in a crowd do."""
+    if len(run) != 1 or run[0].text.isascii():
+        return []
+    if _font_of(piece) != _font_of(before):
+        return []
+    dx, dy = piece.space.e - before.space.e, piece.space.f - before.space.f
+    glyph = run[0]
+    origin = glyph.origin[0] + dx, glyph.origin[1] + dy
+    box = glyph.box.moved(dx, dy)
+    return [replace(glyph, order=piece.order, box=box, origin=origin, color=piece.color)]

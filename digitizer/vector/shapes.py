@@ -1,0 +1,134 @@
+"""Paths cut into single shapes, with the fill and the edge of each brought together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from digitizer.geometry import Array, Box, Rgb
+from digitizer.sources.drawing import Paint, Path, Subpath, box_of, encloses
+
+EXACT = 0.12  # pixels: positions that differ by less were meant to be equal
+PAPER = 247  # a colour with no channel below this passes for white
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """One outline or one run of the pen."""
+
+    path: Path
+    points: Array
+    box: Box
+    closed: bool
+    curved: bool
+    fill: Paint | None
+    stroke: Paint | None
+    width: float
+    dashes: tuple[float, ...]
+    holed: bool = False  # filled as a ring
+
+    @property
+    def order(self) -> int:
+        return self.path.order
+
+    @property
+    def size(self) -> float:
+        return max(self.box.width, self.box.height)
+
+    @property
+    def paint(self) -> Paint:
+        """What gives the shape its colour: the fill, unless that is white within an edge."""
+        if self.fill and not (self.stroke and is_white(self.fill.color)):
+            return self.fill
+        assert self.stroke
+        return self.stroke
+
+    @property
+    def is_blank(self) -> bool:
+        return is_white(self.paint.on_white) and not self.paint.pattern
+
+    @property
+    def is_level(self) -> bool:
+        return self.box.height < EXACT <= self.box.width
+
+    @property
+    def is_upright(self) -> bool:
+        return self.box.width < EXACT <= self.box.height
+
+    @cached_property
+    def is_square_cornered(self) -> bool:
+        """Whether every side is level or upright."""
+        return bool(np.abs(np.diff(self.points, axis=0)).min(axis=1).max() < EXACT)
+
+    @cached_property
+    def area(self) -> float:
+        x, y = (self.points - self.points[0]).T
+        return abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2
+
+    @cached_property
+    def is_rectangle(self) -> bool:
+        """Corners may be slightly rounded."""
+        if not self.closed:
+            return False
+        if self.curved:
+            return self.area > 0.93 * self.box.area > 0
+        return self.is_square_cornered and self.area >= 0.98 * self.box.area
+
+
+def is_white(color: Rgb) -> bool:
+    return min(color) >= PAPER
+
+
+def shapes_of(paths: Iterable[Path]) -> list[Shape]:
+    shapes: list[Shape] = []
+    fills: dict[tuple[int, ...], int] = {}
+    for shape in (shape for path in paths for shape in _pieces(path)):
+        place = tuple(round(edge / EXACT) for edge in shape.box)
+        if shape.fill is None and shape.closed and place in fills:
+            index = fills.pop(place)
+            shapes[index] = replace(
+                shapes[index], stroke=shape.stroke, width=shape.width, dashes=shape.dashes
+            )
+            continue
+        if shape.stroke is None:
+            fills[place] = len(shapes)
+        shapes.append(shape)
+    return shapes
+
+
+def _pieces(path: Path) -> Iterator[Shape]:
+    held: Shape | None = None
+    for part in path.parts:
+        shape = _shape(path, part)
+        if shape is None:
+            continue
+        if held and held.fill and shape.fill and _is_hole(shape.box, held.box):
+            held = replace(held, holed=True)
+        elif held and held.fill and shape.fill and _is_hole(held.box, shape.box):
+            held = replace(shape, holed=True)
+        else:
+            if held:
+                yield held
+            held = shape
+    if held:
+        yield held
+
+
+def _shape(path: Path, part: Subpath) -> Shape | None:
+    box = path.box if len(path.parts) == 1 else box_of(part.points)
+    # A straight stroke has no inside, whatever its operator says.
+    is_flat = len(part.points) < 3 or (min(box.width, box.height) < EXACT and not part.closed)
+    fill = None if is_flat else path.fill
+    if not fill and not path.stroke:
+        return None
+    points, closed = part.points, part.closed
+    if fill and not closed and not path.stroke:
+        points, closed = np.vstack([points, points[:1]]), True
+    return Shape(path, points, box, closed, part.curved, fill, path.stroke, path.width, path.dashes)
+
+
+def _is_hole(inner: Box, outer: Box) -> bool:
+    return encloses(outer.grown(-EXACT), inner)

@@ -1,0 +1,86 @@
+"""Small groups of shapes that stand beside a word, as a legend's samples do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from digitizer.findings import Word
+from digitizer.geometry import Array, Box
+from digitizer.vector.shapes import Shape
+
+# In heights of the word.
+WIDEST, TALLEST = 11.0, 3.6
+FARTHEST = 4.0  # from the word
+OFF_LINE = 0.8  # from the middle of the word's line; a name of two lines allows twice that
+LONGEST_TICK = 1.1
+
+PAINTED_TOGETHER = 4  # the parts of a swatch are at most this many objects apart
+
+
+def swatches_of(shapes: Sequence[Shape], words: Sequence[Word]) -> tuple[Box, ...]:
+    shapes = [shape for shape in shapes if not shape.is_blank]
+    if not shapes or not words:
+        return ()
+    boxes = np.array([shape.box.grown(shape.width / 2) for shape in shapes])
+    word_boxes = np.array([word.box for word in words])
+    found: dict[int, Box] = {}
+    for side in (-1, 1):
+        for word in words:
+            near = _beside(word, side, boxes, word_boxes) if abs(word.angle) < 1 else []
+            group = _first_group([(shapes[index], Box(*boxes[index].tolist())) for index in near], word)
+            if group and not any(id(shape) in found for shape, _ in group):
+                whole = Box.around(box for _, box in group)
+                found |= {id(shape): whole for shape, _ in group}
+    return tuple(dict.fromkeys(found.values()))
+
+
+def _beside(word: Word, side: int, boxes: Array, word_boxes: Array) -> list[int]:
+    """The small shapes between a word and its neighbour on one side, nearest first."""
+    unit, middle = word.height, word.box.centre[1]
+
+    def gaps(others: Array) -> tuple[Array, Array]:
+        if side < 0:
+            return word.box.left - others[:, 2], word.box.left - others[:, 0]
+        return others[:, 0] - word.box.right, others[:, 2] - word.box.right
+
+    word_gaps = gaps(word_boxes)[0]
+    in_line = np.abs(word_boxes[:, 1::2].mean(axis=1) - middle) < OFF_LINE * unit
+    room = word_gaps[in_line & (word_gaps > 0)].min(initial=(WIDEST + FARTHEST) * unit)
+    near, far = gaps(boxes)
+    off_line = np.abs(boxes[:, 1::2].mean(axis=1) - middle) / unit
+    fits = (
+        (near > -0.3 * unit)
+        & (far < room + 0.3 * unit)
+        & (far - near < WIDEST * unit)
+        & (boxes[:, 3] - boxes[:, 1] < TALLEST * unit)
+    )
+    chosen = np.flatnonzero(fits & (off_line < OFF_LINE))
+    if not (near[chosen] < FARTHEST * unit).any():
+        chosen = np.flatnonzero(fits & (off_line < 2 * OFF_LINE) & (near < FARTHEST * unit / 2))
+    if not (near[chosen] < FARTHEST * unit).any():
+        return []
+    return [int(index) for index in chosen[np.argsort(near[chosen] + off_line[chosen] * unit)]]
+
+
+def _first_group(near: list[tuple[Shape, Box]], word: Word) -> list[tuple[Shape, Box]]:
+    """The nearest shape, with those that touch it or repeat it."""
+    group, rest = near[:1], near[1:40]
+    while joining := [item for item in rest if any(_belong(item, old, word) for old in group)]:
+        group += joining
+        rest = [item for item in rest if item not in joining]
+    are_short = all(shape.size < LONGEST_TICK * word.height for shape, _ in group)
+    are_level = all(shape.is_level for shape, _ in group)
+    are_upright = all(shape.is_upright for shape, _ in group)
+    return [] if are_upright or (are_short and are_level and len(group) < 3) else group
+
+
+def _belong(one: tuple[Shape, Box], other: tuple[Shape, Box], word: Word) -> bool:
+    (shape, box), (other_shape, other_box) = one, other
+    if abs(box.centre[1] - other_box.centre[1]) > 0.5 * word.height:
+        return False
+    if box.intersection(other_box).area > 0:
+        return True
+    in_turn = abs(shape.order - other_shape.order) <= PAINTED_TOGETHER
+    return in_turn and shape.paint == other_shape.paint
