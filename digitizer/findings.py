@@ -87,6 +87,7 @@ class Entry:
     swatch: Box
     words: tuple[Word, ...]
     group: int = 0  # entries under one heading share it
+    shared: bool = False  # it serves other plots too, so this one may lack its series
 
 
 @dataclass(frozen=True, slots=True)

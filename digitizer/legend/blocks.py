@@ -1,0 +1,154 @@
+"""Swatches with text beside them, and the rows, columns and grids that these form."""
+
+from __future__ import annotations
+
+import itertools
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from digitizer.geometry import Box
+from digitizer.legend.phrases import Phrase
+
+# In text heights.
+FARTHEST = 3.5  # from a swatch to its text
+OFF_LINE = 0.7  # between their middles
+OFF_TWO_LINES = 1.2  # a swatch may stand midway between two lines of text
+ALIGNED = 0.5
+WIDEST_PITCH = 4.6  # down a column: spreadsheets spread their entries, and headings take a line
+WIDEST_GUTTER = 14.0  # along a row, where each entry has the room that the longest needs
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A swatch and the text that it may stand for."""
+
+    swatch: Box
+    phrase: Phrase
+
+    @property
+    def text_is_right(self) -> bool:
+        return self.phrase.box.centre[0] > self.swatch.centre[0]
+
+    @property
+    def gap(self) -> float:
+        text = self.phrase.box
+        return max(text.left - self.swatch.right, self.swatch.left - text.right)
+
+    @property
+    def reach(self) -> float:
+        """From the swatch's middle to its text, which is alike for lines and lone markers."""
+        return self.gap + self.swatch.width / 2
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around([self.swatch, self.phrase.box])
+
+
+@dataclass(frozen=True)
+class Block:
+    """Pairs that are laid out together, and so may be a legend."""
+
+    pairs: tuple[Pair, ...]
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(pair.box for pair in self.pairs)
+
+    @cached_property
+    def unit(self) -> float:
+        return statistics.median(pair.phrase.height for pair in self.pairs)
+
+    @cached_property
+    def columns(self) -> list[list[Pair]]:
+        """Left to right, each from the top."""
+        columns: list[list[Pair]] = []
+        for pair in sorted(self.pairs, key=lambda pair: pair.swatch.centre[0]):
+            if columns and pair.swatch.centre[0] - columns[-1][-1].swatch.centre[0] < self.unit:
+                columns[-1].append(pair)
+            else:
+                columns.append([pair])
+        return [sorted(column, key=lambda pair: pair.swatch.top) for column in columns]
+
+    @cached_property
+    def pitches(self) -> list[float]:
+        """From each swatch to the one below it."""
+        return [
+            below.swatch.centre[1] - above.swatch.centre[1]
+            for column in self.columns
+            for above, below in itertools.pairwise(column)
+        ]
+
+
+def blocks_of(swatches: Sequence[Box], phrases: Sequence[Phrase]) -> list[Block]:
+    """Every block with its text right of the swatches, and every one with its text left."""
+    return [
+        Block(tuple(group))
+        for rightwards in (True, False)
+        for group in _linked(list(_pairs(swatches, phrases, rightwards)))
+    ]
+
+
+def _pairs(swatches: Sequence[Box], phrases: Sequence[Phrase], rightwards: bool) -> Iterator[Pair]:
+    """Each swatch and each phrase at most once, the closest first."""
+    rated = []
+    for phrase in phrases:
+        unit, text = phrase.height, phrase.box
+        for swatch in swatches:
+            off_line = abs(swatch.centre[1] - text.centre[1]) / unit
+            if off_line > OFF_TWO_LINES:
+                continue
+            pair = Pair(swatch, phrase)
+            if pair.text_is_right != rightwards or not -ALIGNED < pair.gap / unit <= FARTHEST:
+                continue
+            if off_line <= OFF_LINE or _is_between_lines(pair, phrases):
+                rated.append((pair.gap / unit + 2 * off_line, pair))
+    taken: set[Box | Phrase] = set()
+    for _, pair in sorted(rated, key=lambda item: item[0]):
+        if taken.isdisjoint((pair.swatch, pair.phrase)):
+            taken.update((pair.swatch, pair.phrase))
+            yield pair
+
+
+def _is_between_lines(pair: Pair, phrases: Sequence[Phrase]) -> bool:
+    mirrored = 2 * pair.swatch.centre[1] - pair.phrase.box.centre[1]
+    return any(
+        abs(other.box.centre[1] - mirrored) <= ALIGNED * other.height
+        and are_flush(other.box, pair.phrase.box, other.height)
+        for other in phrases
+    )
+
+
+def are_flush(a: Box, b: Box, unit: float) -> bool:
+    """Whether two lines of text share their left ends, right ends or middles."""
+    offsets = a.left - b.left, a.right - b.right, a.centre[0] - b.centre[0]
+    return min(map(abs, offsets)) <= ALIGNED * unit
+
+
+def _linked(pairs: list[Pair]) -> list[list[Pair]]:
+    groups: list[list[Pair]] = []
+    for pair in pairs:
+        joined = [group for group in groups if any(_are_neighbours(pair, p) for p in group)]
+        groups = [group for group in groups if group not in joined]
+        groups.append([*itertools.chain(*joined), pair])
+    return groups
+
+
+def _are_neighbours(a: Pair, b: Pair) -> bool:
+    small, unit = sorted((a.phrase.height, b.phrase.height))
+    if unit > 1.7 * small:  # a name of small letters only is measured short
+        return False
+    across, down = (abs(p - q) for p, q in zip(a.swatch.centre, b.swatch.centre, strict=True))
+    if down <= ALIGNED * unit:
+        gutter = max(a.box.left - b.box.right, b.box.left - a.box.right)
+        is_alike = min(abs(a.reach - b.reach), abs(a.gap - b.gap)) <= 1.5 * ALIGNED * unit
+        return 0 < gutter <= WIDEST_GUTTER * unit and is_alike
+    # A swatch that data runs into may have been found short at one end.
+    is_above = across <= max(ALIGNED * unit, abs(a.swatch.width - b.swatch.width) / 2 + 1)
+    lines = max(a.phrase.box.height, b.phrase.box.height, unit) / unit
+    return (
+        is_above
+        and down <= (WIDEST_PITCH + lines - 1) * unit
+        and are_flush(a.phrase.box, b.phrase.box, unit)
+    )

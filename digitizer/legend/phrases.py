@@ -1,0 +1,79 @@
+"""Words that are read together: along a line, and from one line to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from digitizer.findings import Word
+from digitizer.geometry import Box, Rgb
+
+# In text heights.
+WIDEST_SPACE = 1.0  # that of a fixed-width font
+NARROWEST_SPACE = 0.25
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words in reading order."""
+
+    words: tuple[Word, ...]
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(word.box for word in self.words)
+
+    @cached_property
+    def height(self) -> float:
+        return max(word.height for word in self.words)
+
+    @property
+    def color(self) -> Rgb:
+        return max(self.words, key=lambda word: word.box.area).color
+
+    @property
+    def text(self) -> str:
+        text = self.words[0].text
+        for before, word in zip(self.words, self.words[1:], strict=False):
+            if word.box.left < before.box.centre[0]:  # a new line
+                is_spaced = not before.text.endswith("-")
+            else:
+                is_spaced = word.box.left - before.box.right > NARROWEST_SPACE * self.height
+            text += " " * is_spaced + word.text
+        return text.strip()
+
+    def then(self, other: Phrase) -> Phrase:
+        return Phrase(self.words + other.words)
+
+
+def is_level(word: Word) -> bool:
+    return abs(word.angle) < 10
+
+
+def phrases_of(words: Iterable[Word], dividers: Sequence[Box] = ()) -> list[Phrase]:
+    """Joins level words that follow each other on a line with none of `dividers` between."""
+    phrases: list[Phrase] = []
+    for word in sorted(words, key=lambda word: word.box.left):
+        for place, phrase in enumerate(phrases):
+            if _runs_on(phrase, word, dividers):
+                phrases[place] = phrase.then(Phrase((word,)))
+                break
+        else:
+            phrases.append(Phrase((word,)))
+    return phrases
+
+
+def _runs_on(phrase: Phrase, word: Word, dividers: Sequence[Box]) -> bool:
+    unit = max(phrase.height, word.height)
+    if not -unit / 2 < word.box.left - phrase.box.right <= WIDEST_SPACE * unit:
+        return False
+    between = phrase.box.intersection(word.box)
+    between = Box(phrase.box.right, between.top, word.box.left, between.bottom)
+    # A subscript shares only its upper part with the line.
+    return (
+        between.height > 0.4 * min(phrase.box.height, word.box.height)
+        and is_level(word)
+        and is_level(phrase.words[0])
+        and not any(between.contains(*divider.centre) for divider in dividers)
+    )

@@ -1,0 +1,116 @@
+"""Matches series to the entries of their legends by their looks."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from digitizer.assignment import assign
+from digitizer.colors import distance, is_grey
+from digitizer.findings import Key, Style, Trace
+from digitizer.legend.likeness import (
+    CONTRADICTION,
+    NUANCE,
+    OTHER_COLOR,
+    color_mismatch,
+    form_mismatch,
+    mismatch,
+)
+
+UNLIKE = OTHER_COLOR + CONTRADICTION
+ONE_COLOR = 15.0  # Lab units between samples that were drawn in one colour
+
+
+def look_of(trace: Trace) -> Style:
+    return replace(trace.style, patch=True) if trace.kind == "bars" else trace.style
+
+
+def form_keys(keys: Sequence[Key], traces: Sequence[Trace]) -> list[Key]:
+    """The keys that explain a dash, shape or hatch whatever its colour, if the legend has such."""
+    for _, run in itertools.groupby(keys, key=lambda key: key.entry.group):
+        group = list(run)
+        stands_apart = len(group) < len(keys)
+        for candidates in (group, [key for key in group if is_grey(key.style.color)]):
+            is_whole = stands_apart and len(candidates) == len(group)
+            if _differ_in_form_alone(candidates) and _cut_across(candidates, traces, is_whole):
+                return candidates
+    return []
+
+
+def _differ_in_form_alone(keys: Sequence[Key]) -> bool:
+    styles = [key.style for key in keys]
+    return all(distance(s.color, styles[0].color) < ONE_COLOR for s in styles) and any(
+        form_mismatch(a, b) > NUANCE for a, b in itertools.combinations(styles, 2)
+    )
+
+
+def _cut_across(keys: Sequence[Key], traces: Sequence[Trace], stand_apart: bool) -> bool:
+    """Whether series of other colours take these forms, and need them to be told apart."""
+    formed = [
+        (trace.style.color, form)
+        for trace in traces
+        if color_mismatch(trace.style.color, keys[0].style.color) > ONE_COLOR
+        and (form := _nearest_form(trace, keys))
+    ]
+    return any(
+        a != b
+        and (distance(one, other) < ONE_COLOR or (stand_apart and len(formed) == len(traces)))
+        for (one, a), (other, b) in itertools.combinations(formed, 2)
+    )
+
+
+def with_factors(trace: Trace, keys: Sequence[Key], forms: Sequence[Key]) -> Trace:
+    """The trace with a key for its colour and one for its form, as far as there are such."""
+    colors = [key for key in keys if key not in forms]
+    near = [
+        key for key in colors if color_mismatch(trace.style.color, key.style.color) < OTHER_COLOR
+    ]
+    color = next((key for key in trace.keys if key in colors), None) or min(
+        near,
+        key=lambda key: (
+            color_mismatch(trace.style.color, key.style.color)
+            + form_mismatch(look_of(trace), key.style) / CONTRADICTION
+        ),
+        default=None,
+    )
+    form = next((key for key in trace.keys if key in forms), None) or _nearest_form(trace, forms)
+    return replace(trace, keys=tuple(key for key in (color, form) if key))
+
+
+def _nearest_form(trace: Trace, forms: Sequence[Key]) -> Key | None:
+    key = min(forms, key=lambda key: form_mismatch(look_of(trace), key.style))
+    return key if form_mismatch(look_of(trace), key.style) < CONTRADICTION else None
+
+
+def matched(looks: Sequence[Style], keys: Sequence[Key]) -> dict[int, Key]:
+    """The key of each look that has one. Equal keys go to equal looks in their order."""
+    costs = [
+        [
+            mismatch(look, key.style) + 1e-3 * (row / len(looks) - column / len(keys)) ** 2
+            for column, key in enumerate(keys)
+        ]
+        for row, look in enumerate(looks)
+    ]
+    return {row: keys[column] for row, column in assign(costs, UNLIKE).items()}
+
+
+def with_keys(traces: Sequence[Trace], keys: Sequence[Key]) -> list[Trace]:
+    """Gives the keys that are still free to the traces that have none."""
+    free = [key for key in keys if not any(key in trace.keys for trace in traces)]
+    places = [place for place, trace in enumerate(traces) if not trace.keys]
+    keyed = list(traces)
+    for row, key in matched([look_of(traces[place]) for place in places], free).items():
+        keyed[places[row]] = replace(traces[places[row]], keys=(key,))
+    return keyed
+
+
+def confusable(traces: Sequence[Trace]) -> tuple[Trace, Trace] | None:
+    """Two series whose names would fit as well the other way round."""
+    keyed = [(trace, look_of(trace), trace.keys[0]) for trace in traces if len(trace.keys) == 1]
+    for (a, look_a, key_a), (b, look_b, key_b) in itertools.combinations(keyed, 2):
+        chosen = mismatch(look_a, key_a.style) + mismatch(look_b, key_b.style)
+        swapped = mismatch(look_a, key_b.style) + mismatch(look_b, key_a.style)
+        if key_a.entry.name != key_b.entry.name and swapped < min(chosen + 1, 2 * UNLIKE):
+            return a, b
+    return None

@@ -1,0 +1,215 @@
+"""Names that are written in the plot itself: beside a line, at its end, or at a point."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitizer.assignment import assign
+from digitizer.colors import is_grey
+from digitizer.findings import Guide, Plot, Scene, Trace, Word
+from digitizer.geometry import Array, Box
+from digitizer.legend.blocks import are_flush
+from digitizer.legend.likeness import OTHER_COLOR, color_mismatch
+from digitizer.legend.phrases import Phrase, phrases_of
+from digitizer.series.leaders import leader_tip
+
+# In text heights.
+BESIDE = 2.5  # the furthest that a label in plain ink stands from what it names
+MARGIN = 4.0  # beyond the plot's edge, where the names of line ends begin
+LINE_GAP = 0.9
+CLEAR = 0.4  # how much nearer a label must be to one series than to the next
+
+_NUMBER = re.compile(r"[(\[]?[-−+~≈$€£]?\s?[\d.,\s]*\d[\d.,]*\s?(%|[kKMBx×]|pp)?[)\]]?\**")
+
+
+@dataclass(frozen=True)
+class Naming:
+    """The label that names a series. It is doubtful where it might as well name another."""
+
+    label: Phrase
+    is_doubtful: bool = False
+
+
+def labels_of(plot: Plot, words: Sequence[Word], scene: Scene) -> list[Phrase]:
+    """The text in a plot and at its right edge that could be a name, its lines joined."""
+    unit, box = scene.text_height, plot.box
+    room = Box(box.left - unit, box.top - unit, box.right + MARGIN * unit, box.bottom + unit / 2)
+    lines = [
+        line
+        for line in phrases_of(word for word in words if word.text)
+        if room.contains(max(line.box.left, min(line.box.right, box.right)), line.box.centre[1])
+        and any(letter.isalnum() for letter in line.text)
+        and not any(inset.contains(*line.box.centre) for inset in plot.insets)
+    ]
+    return sorted(lines, key=lambda line: line.box.top)
+
+
+def is_number(label: Phrase) -> bool:
+    return bool(_NUMBER.fullmatch(label.text))
+
+
+def split_by_labels(traces: Sequence[Trace], labels: Sequence[Phrase]) -> list[Trace] | None:
+    """A series for each label, if every loose point has a name of its own beside it."""
+    loose = [trace for trace in traces if trace.kind == "points" and not trace.style.line]
+    points = [(trace, mark) for trace in loose for mark in trace.marks]
+    names = [label for label in labels if not is_number(label)]
+    if len(points) < 2 or len(names) < len(points):
+        return None
+    costs = [
+        [_gap_to_point(label, mark.x, mark.y, trace.style.size) for label in names]
+        for trace, mark in points
+    ]
+    chosen = assign(costs, 1.5 * BESIDE)
+    if len(chosen) < len(points):
+        return None
+    named: dict[str, Trace] = {}
+    for place, (trace, mark) in enumerate(points):
+        name = with_lines_around(names[chosen[place]], _others(names, chosen)).text
+        marks = named[name].marks if name in named else ()
+        named[name] = replace(trace, marks=(*marks, mark), keys=(), name=name)
+    return [*named.values(), *(trace for trace in traces if trace not in loose)]
+
+
+def _gap_to_point(label: Phrase, x: float, y: float, size: float) -> float:
+    """A label is centred on its point or begins or ends at it; passing by it counts less."""
+    box = label.box
+    anchors = (abs(x - anchor) for anchor in (box.left, box.centre[0], box.right))
+    return (max(box.distance_to(x, y) - size / 2, 0) + min(anchors) / 10) / label.height
+
+
+def names_of_traces(
+    traces: Sequence[Trace], labels: Sequence[Phrase], plot: Plot, scene: Scene
+) -> dict[int, Naming]:
+    """By the place of each trace that a label names, that label."""
+    paths = [_path(trace, scene.text_height) for trace in traces]
+    names = _without_values(labels, traces, paths)
+    if not names or not traces:
+        return {}
+    tips = [leader_tip(label, scene) for label in names]
+    costs = np.array(
+        [
+            [_cost(trace, path, label, tip, plot) for label, tip in zip(names, tips, strict=True)]
+            for trace, path in zip(traces, paths, strict=True)
+        ]
+    )
+    chosen = assign(costs, BESIDE)
+    sure = {
+        row
+        for row, column in chosen.items()
+        if _has_its_color(names[column], traces[row]) or _is_at_end(names[column], paths[row])
+    }
+    # Plain text near a line or two is a note. Names come in a set, one for most series.
+    if len(chosen) < max(2, len(traces) / 2):
+        chosen = {row: chosen[row] for row in sure}
+    others = _others(names, chosen)
+    return {
+        row: Naming(with_lines_around(names[column], others), _is_doubtful(costs, chosen, row))
+        for row, column in chosen.items()
+    }
+
+
+def _without_values(
+    labels: Sequence[Phrase], traces: Sequence[Trace], paths: Sequence[Array]
+) -> list[Phrase]:
+    """Numbers name series only where there are no more of them than series."""
+    numbers = [label for label in labels if is_number(label)]
+    if 1 < len(numbers) <= len(traces) and all(trace.kind != "bars" for trace in traces):
+        words = len(labels) - len(numbers)
+        if words < len(traces) and all(len(path) > 1 for path in paths):
+            return list(labels)
+    return [label for label in labels if not is_number(label)]
+
+
+def _cost(
+    trace: Trace, path: Array, label: Phrase, tip: tuple[float, float] | None, plot: Plot
+) -> float:
+    """In text heights, the gap from a label to a series, less what else speaks for the pair."""
+    gap = float(_gaps(label.box, path).min()) / label.height
+    if _has_its_color(label, trace):
+        shade = color_mismatch(label.color, trace.style.color) / OTHER_COLOR
+        is_main = trace.kind == "points"  # rather than the line that was fitted to them
+        return shade + gap / (gap + 2 * BESIDE) - is_main / 2
+    if not is_grey(label.color) or trace.kind == "bars":
+        return math.inf
+    if tip:
+        gap = min(gap + 1, float(np.hypot(*(path - tip).T).min()) / label.height)
+    if _is_at_end(label, path):
+        return min(gap, abs(path[path[:, 0].argmax(), 1] - label.box.centre[1]) / label.height)
+    return gap + CLEAR if plot.box.contains(*label.box.centre) else math.inf
+
+
+def _has_its_color(label: Phrase, trace: Trace) -> bool:
+    is_plain = is_grey(label.color) and not 90 < max(label.color) < 200  # mid grey is a choice
+    return not is_plain and color_mismatch(label.color, trace.style.color) < OTHER_COLOR
+
+
+def _is_at_end(label: Phrase, path: Array) -> bool:
+    x, y = path[path[:, 0].argmax()]
+    return bool(
+        len(path) > 1
+        and -1 < (label.box.left - x) / label.height < MARGIN
+        and abs(label.box.centre[1] - y) < BESIDE * label.height
+    )
+
+
+def _is_doubtful(costs: Array, chosen: dict[int, int], row: int) -> bool:
+    """Whether the label would do as well on another series, given what that one has."""
+    column = chosen[row]
+    for other in range(len(costs)):
+        now = costs[row, column] + (costs[other, chosen[other]] if other in chosen else 0)
+        swapped = costs[other, column] + (costs[row, chosen[other]] if other in chosen else 0)
+        if other != row and swapped < now + CLEAR / 2:
+            return True
+    return False
+
+
+def name_of_guide(guide: Guide, labels: Sequence[Phrase]) -> Phrase | None:
+    """The label that rests on a reference line or hangs from it."""
+
+    def gap(label: Phrase) -> float:
+        box = label.box
+        low, high = (box.top, box.bottom) if guide.level else (box.left, box.right)
+        return max(low - guide.at, guide.at - high, 0) / label.height
+
+    near = [label for label in labels if gap(label) < 1 and not is_number(label)]
+    return min(near, key=gap, default=None)
+
+
+def with_lines_around(label: Phrase, others: Sequence[Phrase]) -> Phrase:
+    """The label with the unclaimed lines that continue it, above and below."""
+    lines = [label]
+    for line in sorted(others, key=lambda line: abs(line.box.top - label.box.top)):
+        is_alike = (
+            are_flush(line.box, label.box, label.height)
+            and color_mismatch(line.color, label.color) < OTHER_COLOR / 2
+        )
+        if is_alike and abs(line.box.top - lines[-1].box.bottom) < LINE_GAP * label.height:
+            lines.append(line)
+        elif is_alike and abs(lines[0].box.top - line.box.bottom) < LINE_GAP * label.height:
+            lines.insert(0, line)
+    return Phrase(sum((line.words for line in lines), ()))
+
+
+def _others(labels: Sequence[Phrase], chosen: dict[int, int]) -> list[Phrase]:
+    return [label for place, label in enumerate(labels) if place not in chosen.values()]
+
+
+def _path(trace: Trace, step: float) -> Array:
+    """Places on a series' ink, at most `step` apart where a line joins its marks."""
+    points = np.array([(mark.x, mark.y) for mark in trace.marks])
+    if len(points) < 2 or not (trace.kind == "curve" or trace.style.line):
+        return points
+    walked = np.r_[0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
+    stops = np.union1d(walked, np.linspace(0, walked[-1], min(int(walked[-1] / step * 2), 2000)))
+    return np.column_stack([np.interp(stops, walked, column) for column in points.T])
+
+
+def _gaps(box: Box, path: Array) -> Array:
+    beyond = np.maximum(np.maximum(box[:2] - path, path - box[2:]), 0)
+    gaps: Array = np.hypot(*beyond.T)
+    return gaps

@@ -1,0 +1,164 @@
+"""Where marks stand along the axis that orders them: on ticks, in groups, or in categories."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from digitizer.calibration import Calibration
+from digitizer.findings import Mark, Trace
+from digitizer.geometry import Array, Box
+from digitizer.model import Axis, Value
+
+# Programs snap markers and ticks to whole pixels, each by up to half of one.
+ERROR = 1.0
+# Where all of a series' marks stand by ticks, that is no accident, and one may be further off.
+ERROR_IN_COMPANY = 2.5
+# Values are taken to be round only if so close a fit would come by chance less often than this.
+CHANCE = 1e-3
+# A group of bars or of dodged markers takes up less than the space between two ticks.
+GROUP_REACH = 0.45
+
+
+def snapped(axis: Axis, pixels: Sequence[float], resolution: float) -> list[Value]:
+    """The values at the marks of one series, exact where they sit on ticks or on round steps."""
+    calibration = Calibration(axis)
+    if axis.scale == "category":
+        return [calibration.value(pixel) for pixel in pixels]
+    nearest, offsets = nearest_ticks(axis, pixels)
+    gaps = np.abs(offsets) / resolution
+    spacing = _tick_spacing(axis) / resolution
+    if _is_no_accident(gaps, nearest, spacing, ERROR_IN_COMPANY):
+        return [axis.ticks[index].value for index in nearest]
+    if axis.scale == "linear" and (steps := _on_round_steps(calibration, pixels, resolution)):
+        return steps
+    return [
+        axis.ticks[index].value if gap <= ERROR else calibration.value(pixel, resolution)
+        for pixel, index, gap in zip(pixels, nearest, gaps, strict=True)
+    ]
+
+
+def nearest_ticks(axis: Axis, pixels: Sequence[float]) -> tuple[Array, Array]:
+    """For each pixel, the index of the nearest tick, and how far past that tick it lies."""
+    offsets = np.subtract.outer(pixels, [tick.pixel for tick in axis.ticks])
+    nearest = np.abs(offsets).argmin(axis=1)
+    return nearest, offsets[np.arange(len(nearest)), nearest]
+
+
+def strays(axis: Axis, pixels: Sequence[float]) -> bool:
+    """Whether some marks of a series belong to no category, as when labels are left out."""
+    if len(axis.ticks) < 2:
+        return False
+    _, offsets = nearest_ticks(axis, pixels)
+    return bool(np.abs(offsets).max() > GROUP_REACH * _tick_spacing(axis))
+
+
+def at_categories(trace: Trace, axis: Axis, reach: float) -> Trace:
+    """A curve over categories has a value at each of them, and means nothing between."""
+    marks = []
+    for _, run in itertools.groupby(trace.marks, key=lambda mark: mark.segment):
+        piece = sorted(run, key=lambda mark: mark.x)
+        for tick in sorted(axis.ticks, key=lambda tick: tick.pixel):
+            if piece[0].x - reach <= tick.pixel <= piece[-1].x + reach:
+                marks.append(_mark_at(piece, tick.pixel))
+    return replace(trace, marks=tuple(marks))
+
+
+def group_centres(bars: Sequence[Trace], axis: Axis) -> list[list[float]]:
+    """For each bar of each series, the middle of the group that it stands in."""
+    places = [[mark.y if trace.horizontal else mark.x for mark in trace.marks] for trace in bars]
+    if len(bars) < 2 or axis.scale == "category":
+        return places
+    shifts = _shifts_from_ticks(places, axis) or _shifts_in_full_groups(places)
+    return [[place - shift for place in row] for row, shift in zip(places, shifts, strict=True)]
+
+
+def _shifts_from_ticks(places: list[list[float]], axis: Axis) -> list[float] | None:
+    """How far each series stands from the ticks, if there is a group at each tick."""
+    slack = _tick_spacing(axis) / (4 * len(places))  # a third of a bar, or so
+    shifts = []
+    for row in places:
+        _, offsets = nearest_ticks(axis, row)
+        if np.ptp(offsets) > slack:
+            return None
+        shifts.append(float(np.median(offsets)))
+    return shifts if abs(min(shifts) + max(shifts)) <= slack else None
+
+
+def _shifts_in_full_groups(places: list[list[float]]) -> list[float]:
+    """How far each series stands from the middle of a run with one bar of every series."""
+    count = len(places)
+    bars = sorted((place, series) for series, row in enumerate(places) for place in row)
+    runs = [bars[start : start + count] for start in range(len(bars) - count + 1)]
+    full = [run for run in runs if len({series for _, series in run}) == count]
+    if len(full) < 2:
+        return [0.0] * count
+    tightest = min(full, key=lambda run: round(run[-1][0] - run[0][0]))
+    middle = (tightest[0][0] + tightest[-1][0]) / 2
+    shifts = {series: place - middle for place, series in tightest}
+    return [shifts[series] for series in range(count)]
+
+
+def ordinals(boxes: Sequence[Box], horizontal: bool) -> list[float]:
+    """The middles of the groups of touching bars, for an axis that names none."""
+    spans = sorted((b.top, b.bottom) if horizontal else (b.left, b.right) for b in boxes)
+    touching = statistics.median(end - start for start, end in spans) / 10
+    groups = [list(spans[0])]
+    for start, end in spans[1:]:
+        if start > groups[-1][1] + touching:
+            groups.append([start, end])
+        groups[-1][1] = max(groups[-1][1], end)
+    return [(start + end) / 2 for start, end in groups]
+
+
+def _on_round_steps(
+    calibration: Calibration, pixels: Sequence[float], resolution: float
+) -> list[Value] | None:
+    """The values as multiples of the coarsest step of 1, 2 or 5 × 10ⁿ that fits them all."""
+    exact = np.array([calibration.exact_value(pixel) for pixel in pixels], dtype=float)
+    beside = calibration.exact_value(pixels[0] + resolution)
+    unit = abs(beside - exact[0]) if isinstance(beside, float) else 0.0
+    if not unit or np.ptp(exact) <= unit:
+        return None
+    for power in range(math.floor(math.log10(np.ptp(exact))), math.floor(math.log10(unit)), -1):
+        for step in (5 * 10.0**power, 2 * 10.0**power, 10.0**power):
+            counts = np.round(exact / step)
+            if _is_no_accident(np.abs(exact - counts * step) / unit, counts, step / unit, ERROR):
+                return [round(float(count * step), -power) + 0.0 for count in counts]
+    return None
+
+
+def _is_no_accident(gaps: Array, stops: Array, spacing: float, error: float) -> bool:
+    """Whether marks lie within `error` of so many stops that luck does not explain it."""
+    # On a fine grid a half-pixel habit of the plotting program could pass for round values.
+    is_coarse = spacing >= 6 * error
+    return bool(
+        is_coarse and gaps.max() <= error and (2 * error / spacing) ** len(set(stops)) < CHANCE
+    )
+
+
+def _tick_spacing(axis: Axis) -> float:
+    steps = np.diff(sorted(tick.pixel for tick in axis.ticks))
+    return float(np.median(steps)) if len(steps) else math.inf
+
+
+def _mark_at(piece: list[Mark], x: float) -> Mark:
+    nearest = min(piece, key=lambda mark: abs(mark.x - x))
+
+    def level(heights: list[float | None]) -> float | None:
+        known = [(m.x, h) for m, h in zip(piece, heights, strict=True) if h is not None]
+        return float(np.interp(x, *zip(*known, strict=True))) if known else None
+
+    return replace(
+        nearest,
+        x=x,
+        y=float(np.interp(x, [mark.x for mark in piece], [mark.y for mark in piece])),
+        top=nearest.top and level([mark.top for mark in piece]),
+        bottom=nearest.bottom and level([mark.bottom for mark in piece]),
+        base=nearest.base and level([mark.base for mark in piece]),
+    )

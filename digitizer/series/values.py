@@ -1,0 +1,179 @@
+"""Turns what was found in a plot area, in pixels, into a panel of values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from digitizer.calibration import Calibration, rounded
+from digitizer.colors import to_hex
+from digitizer.findings import Contents, Guide, Legend, Mark, Plot, Ruler, Scene, Trace
+from digitizer.model import Axis, Panel, PanelWarning, Point, Reference, Series, Tick, Value
+from digitizer.series import positions
+from digitizer.series.twins import Side, sides_of
+
+
+def to_panel(plot: Plot, contents: Contents, legends: Sequence[Legend], scene: Scene) -> Panel:
+    """A panel to `review`, or a `failed` one where there are no values. Only checking says `ok`."""
+    traces = [trace for trace in contents.traces if trace.marks]
+    plot = _with_numbered_groups(plot, traces)
+    rulers = [ruler for ruler in (plot.x, plot.y, plot.y2) if ruler]
+    warnings = [*plot.warnings, *(w for r in rulers for w in r.warnings), *contents.warnings]
+    series: list[Series] = []
+    if _is_read(plot.x) and (_is_read(plot.y) or _is_read(plot.y2)):
+        sides, doubts = sides_of(traces, plot)
+        series = list(_all_series(plot, traces, sides, scene, doubts))
+        warnings += doubts
+    if not series and not warnings:
+        message = "no series was found in the plot area; --color NAME=COLOR says what to look for"
+        warnings.append(PanelWarning("no-series", message, plot.box))
+    return Panel(
+        box=plot.box,
+        status="review" if series else "failed",
+        x=plot.x.axis if plot.x else None,
+        y=plot.y.axis if plot.y else None,
+        y2=plot.y2.axis if plot.y2 else None,
+        series=tuple(series),
+        references=tuple(_references(plot, contents.guides, scene.resolution)),
+        warnings=tuple(dict.fromkeys(warnings)),
+        title=plot.title,
+        label=plot.label,
+        legend_title=next((legend.title for legend in legends if legend.title), None),
+    )
+
+
+def _is_read(ruler: Ruler | None) -> bool:
+    return ruler is not None and len(ruler.axis.ticks) >= 1 + (ruler.axis.scale != "category")
+
+
+def _with_numbered_groups(plot: Plot, traces: Sequence[Trace]) -> Plot:
+    """Bars that have no labels under them still have lengths. Their groups count from 1."""
+    boxes = [mark.bar for trace in traces for mark in trace.marks if mark.bar]
+    if not boxes or any(trace.kind != "bars" for trace in traces):
+        return plot
+    horizontal = traces[0].horizontal
+    places, lengths = (plot.y, plot.x) if horizontal else (plot.x, plot.y)
+    if places or not lengths:
+        return plot
+    centres = positions.ordinals(boxes, horizontal)
+    ticks = tuple(Tick("", str(count), centre) for count, centre in enumerate(centres, 1))
+    message = "no labels were read for the bars, so they are numbered; give --{}-ticks"
+    doubt = PanelWarning("unlabelled-bars", message.format("y" if horizontal else "x"), plot.box)
+    ruler = Ruler(Axis("category", ticks), warnings=(doubt,))
+    return replace(plot, y=ruler) if horizontal else replace(plot, x=ruler)
+
+
+def _all_series(
+    plot: Plot,
+    traces: Sequence[Trace],
+    sides: Sequence[Side],
+    scene: Scene,
+    warnings: list[PanelWarning],
+) -> Iterator[Series]:
+    centres = _bar_centres(plot, traces)
+    for number, (trace, side) in enumerate(zip(traces, sides, strict=True), 1):
+        x, y = plot.x, plot.y2 if side == "y2" else plot.y
+        if not (x and y):
+            continue
+        if trace.kind == "curve" and x.axis.scale == "category":
+            trace = positions.at_categories(trace, x.axis, reach=scene.text_height)
+        if not trace.marks:
+            continue
+        name = trace.name or f"series {number}"
+        # Dots in rows, one for each category, lie like bars that grow sideways.
+        sideways = trace.horizontal or (y.axis.scale == "category" != x.axis.scale)
+        along, across = (y.axis, x.axis) if sideways else (x.axis, y.axis)
+        pixels = centres.get(number) or [m.y if sideways else m.x for m in trace.marks]
+        if along.scale == "category" and positions.strays(along, pixels):
+            message = (
+                f"{name!r} has points between the category labels, which took the nearest; "
+                f"give --{'y' if sideways else 'x'}-ticks if labels were left out"
+            )
+            warnings.append(PanelWarning("between-categories", message, plot.box))
+        places = positions.snapped(along, pixels, scene.resolution)
+        gauge = _Gauge(Calibration(along), Calibration(across), scene.resolution, sideways)
+        yield Series(
+            name=name,
+            kind=trace.kind,
+            points=tuple(map(gauge.point, trace.marks, places)),
+            axis=side,
+            color=to_hex(trace.style.color),
+            marker=trace.style.marker,
+            line=trace.style.line,
+        )
+
+
+def _bar_centres(plot: Plot, traces: Sequence[Trace]) -> dict[int, list[float]]:
+    """By the number of each series of bars, the middles of the groups that its bars stand in."""
+    bars = {number: trace for number, trace in enumerate(traces, 1) if trace.kind == "bars"}
+    ruler = plot.y if any(trace.horizontal for trace in bars.values()) else plot.x
+    if not ruler:
+        return {}
+    return dict(zip(bars, positions.group_centres(list(bars.values()), ruler.axis), strict=True))
+
+
+@dataclass(frozen=True)
+class _Gauge:
+    """Measures marks, which are ordered `along` one axis and have their values `across` it."""
+
+    along: Calibration
+    across: Calibration
+    resolution: float
+    sideways: bool
+
+    def point(self, mark: Mark, place: Value) -> Point:
+        level_ends, upright_ends = (mark.left, mark.right), (mark.bottom, mark.top)
+        if self.sideways:
+            x, y = self._value(mark, mark.x), place
+            x_low, x_high = self._ends(self.across, level_ends, mark.base)
+            y_low, y_high = self._ends(self.along, upright_ends, None)
+        else:
+            x, y = place, self._value(mark, mark.y)
+            x_low, x_high = self._ends(self.along, level_ends, None)
+            y_low, y_high = self._ends(self.across, upright_ends, mark.base)
+        pixel = float(mark.x), float(mark.y)
+        return Point(x, y, pixel, mark.origin, x_low, x_high, y_low, y_high, mark.segment)
+
+    def _value(self, mark: Mark, pixel: float) -> Value:
+        if mark.printed is not None:
+            return mark.printed
+        return self._measure(self.across, pixel, mark.base)
+
+    def _measure(self, scale: Calibration, pixel: float, base: float | None) -> Value:
+        """The value at a pixel, less that at the base of a stacked segment."""
+        pixel = float(pixel)
+        if base is not None:
+            end, start, beside = map(
+                scale.exact_value, (pixel, float(base), pixel + self.resolution)
+            )
+            if isinstance(end, float) and isinstance(start, float) and isinstance(beside, float):
+                return rounded(end - start, abs(beside - end))
+        return scale.value(pixel, self.resolution)
+
+    def _ends(
+        self, scale: Calibration, ends: tuple[float | None, float | None], base: float | None
+    ) -> tuple[Value | None, Value | None]:
+        """Low and high, from the left and right ends or from the bottom and top ones."""
+        if ends == (None, None) or scale.axis.scale == "category":
+            return None, None
+        first, second = (None if end is None else self._measure(scale, end, base) for end in ends)
+        is_level = (scale is self.across) == self.sideways
+        return (first, second) if _grows_with_pixels(scale.axis) == is_level else (second, first)
+
+
+def _grows_with_pixels(axis: Axis) -> bool:
+    lowest = min(axis.ticks, key=lambda tick: tick.value)
+    return lowest.pixel == min(tick.pixel for tick in axis.ticks)
+
+
+def _references(plot: Plot, guides: Sequence[Guide], resolution: float) -> Iterator[Reference]:
+    for guide in guides:
+        level_side: Side = "y" if plot.y else "y2"
+        ruler = (plot.y or plot.y2) if guide.level else plot.x
+        if not ruler or not _is_read(ruler):
+            continue
+        _, (offset,) = positions.nearest_ticks(ruler.axis, [guide.at])
+        if ruler.axis.scale == "category" and abs(offset) > positions.ERROR_IN_COMPANY:
+            continue  # a divider between categories has no value
+        (value,) = positions.snapped(ruler.axis, [float(guide.at)], resolution)
+        yield Reference(guide.name, level_side if guide.level else "x", value)
