@@ -1,0 +1,59 @@
+"""The classes that the recognizer tells apart, and how a row of them is spelt."""
+
+import re
+import string
+from collections.abc import Iterable
+from enum import IntEnum
+from itertools import groupby
+from typing import NamedTuple
+
+
+class Level(IntEnum):
+    BASE = 0
+    RAISED = 1
+    LOWERED = 2
+
+
+class Glyph(NamedTuple):
+    character: str
+    level: Level = Level.BASE
+
+
+ACCENTED = "àáâãäåçèéêëíîïñòóôõöøùúûüýßćčęěłńřśšźżžğışőăÅÄÉÖÜØÁÇŠ"
+# Greek capitals that look like Latin ones are read as Latin.
+GREEK = "αβγδεζηθικλµνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+SIGNS = "±×·°‰≤≥≈√∞→←↑↓€£¥∂∇ℓ†⟨⟩⊙⊥"
+PLAIN = string.digits + string.ascii_letters + " !\"#$%&'()*+,-./:;<=>?@[]^_{|}~"
+SHIFTABLE = string.digits + string.ascii_letters + "+-=().,/αβγδθλµνπστ"
+
+BLANK = 0
+FOREIGN = 1
+GLYPHS = (
+    Glyph(""),
+    Glyph(""),
+    *(Glyph(character) for character in PLAIN + ACCENTED + GREEK + SIGNS),
+    *(Glyph(character, Level.RAISED) for character in SHIFTABLE),
+    *(Glyph(character, Level.LOWERED) for character in SHIFTABLE),
+)
+
+_SHIFTED = {
+    Level.BASE: {},
+    Level.RAISED: dict(zip("0123456789+-=().ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾·ⁿⁱ", strict=True)),
+    Level.LOWERED: dict(
+        zip("0123456789+-=().aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎.ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
+    ),
+}
+# Hyphen, dash and minus are one class, since their lengths overlap from font to font.
+_SIGN_OF_A_NUMBER = re.compile(r"(?:^|(?<=[\s(\[=]))-(?=[\d.$€£∞])")
+
+
+def spell(classes: Iterable[int]) -> str:
+    """A raised or lowered run stays on the line unless Unicode has all of its characters."""
+    text = ""
+    for level, glyphs in groupby((GLYPHS[index] for index in classes), lambda glyph: glyph.level):
+        run = [glyph.character for glyph in glyphs]
+        forms = _SHIFTED[level]
+        if all(character in forms for character in run):
+            run = [forms[character] for character in run]
+        text += "".join(run)
+    return _SIGN_OF_A_NUMBER.sub("−", " ".join(text.split()))

@@ -1,0 +1,60 @@
+"""From the network's chances for each column to the likeliest texts."""
+
+import heapq
+from collections import defaultdict
+
+import numpy as np
+
+from digitizer.text.alphabet import BLANK, FOREIGN, spell
+from digitizer.text.strips import Plane
+from digitizer.text.transcript import Transcript
+
+BEAM = 8
+MOST_GUESSES = 3
+LEAST_CHANCE = 0.002  # of a class in a column, to be followed; under 1 / classes, so some class is
+FOREIGN_SHARE = 0.35  # of the columns: under a half, for titles that end in a Latin unit
+
+# The classes written so far, and the class of the last column.
+_Path = tuple[tuple[int, ...], int]
+
+
+def to_transcript(chances: Plane) -> Transcript:
+    """`chances` is columns × classes."""
+    foreign = float(chances[:, FOREIGN].mean())
+    if foreign >= FOREIGN_SHARE:
+        return Transcript("", foreign, foreign=True)
+    texts: dict[str, float] = defaultdict(float)
+    for (classes, _), chance in _likeliest_paths(chances).items():
+        texts[spell(classes)] += chance
+    best, *others = sorted(texts, key=texts.__getitem__, reverse=True)
+    guesses = tuple(text for text in others if text)[:MOST_GUESSES]
+    # Rounded, so that the last bits of the arithmetic never show in a result.
+    return Transcript(best, round(min(1.0, texts[best]), 3), guesses)
+
+
+def _candidates(chances: Plane) -> list[list[tuple[int, float]]]:
+    """For each column, the classes worth following."""
+    columns, classes = np.nonzero(chances >= LEAST_CHANCE)
+    candidates: list[list[tuple[int, float]]] = [[] for _ in chances]
+    found = zip(columns.tolist(), classes.tolist(), chances[columns, classes].tolist(), strict=True)
+    for column, index, chance in found:
+        # A stray foreign column writes nothing, and leaves the label in doubt.
+        candidates[column].append((BLANK, chance / 2) if index == FOREIGN else (index, chance))
+    return candidates
+
+
+def _likeliest_paths(chances: Plane) -> dict[_Path, float]:
+    """A CTC beam search: a class writes a character unless it repeats the column before."""
+    paths: dict[_Path, float] = {((), BLANK): 1.0}
+    for candidates in _candidates(chances):
+        longer: dict[_Path, float] = defaultdict(float)
+        for index, chance in candidates:
+            for (written, last), so_far in paths.items():
+                text = written if index in (BLANK, last) else (*written, index)
+                longer[text, index] += so_far * chance
+        paths = longer
+        if len(paths) > BEAM:
+            paths = {
+                path: longer[path] for path in heapq.nlargest(BEAM, longer, longer.__getitem__)
+            }
+    return paths

@@ -1,0 +1,1 @@
+"""Draws labels and trains the built-in text recognizer on them."""

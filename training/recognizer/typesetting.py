@@ -1,0 +1,128 @@
+"""Sets a phrase in type, with skia."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import skia
+
+from digitizer.text.alphabet import GLYPHS, Glyph, Level
+from digitizer.text.strips import Plane
+from training.recognizer import fonts
+from training.recognizer.fonts import Face, Family
+from training.recognizer.phrases import HATS
+
+_MARKUP = re.compile(r"([\^_@])\{([^{}]*)\}")
+_LEVELS = {"^": Level.RAISED, "_": Level.LOWERED, "@": Level.BASE}
+_READ_AS = str.maketrans("−–ϵϕμ•", "--εφµ·", HATS)
+_CLASS_OF = {glyph: index for index, glyph in enumerate(GLYPHS)}
+_PAINT = skia.Paint(AntiAlias=True)
+
+
+class Run(NamedTuple):
+    text: str
+    level: Level = Level.BASE
+    italic: bool = False
+
+
+@dataclass(frozen=True)
+class Pen:
+    """A font at a size. Several labels share one, since skia then reuses its glyphs."""
+
+    face: Face
+    italic_face: Face
+    size: float
+    hinting: skia.FontHinting
+    subpixel: bool
+    smooth: bool
+    script_size: float  # of raised and lowered text, as a share of `size`
+
+    def font(self, face: Face, level: Level) -> skia.Font:
+        font = skia.Font(fonts.typeface(face), self.size * (self.script_size if level else 1))
+        font.setHinting(self.hinting)
+        font.setSubpixel(self.subpixel)
+        font.setLinearMetrics(self.subpixel)
+        font.setEdging(skia.Font.Edging.kAntiAlias if self.smooth else skia.Font.Edging.kAlias)
+        return font
+
+
+def pick_pen(rng: Random, family: Family, size: float) -> Pen:
+    bold = rng.random() < 0.2
+    hinted = rng.random() < 0.3
+    smooth = not (hinted and size >= 11 and rng.random() < 0.15)
+    hintings = [skia.FontHinting.kSlight, skia.FontHinting.kNormal]
+    return Pen(
+        face=family.pick(rng, bold, italic=rng.random() < 0.07),
+        italic_face=family.pick(rng, bold, italic=True),
+        size=size,
+        hinting=rng.choice(hintings) if hinted else skia.FontHinting.kNone,
+        subpixel=smooth and rng.random() < 0.5,
+        smooth=smooth,
+        script_size=rng.choice([0.6, 0.65, 0.7, 0.7, 0.7, 0.75, 0.8]) if size >= 11 else 0.75,
+    )
+
+
+def to_runs(phrase: str) -> list[Run]:
+    pieces = _MARKUP.split(phrase)
+    runs = [Run(pieces[0])]
+    for mark, marked, plain in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        runs += [Run(marked, _LEVELS[mark], italic=mark == "@"), Run(plain)]
+    return [run for run in runs if run.text]
+
+
+def to_classes(runs: list[Run]) -> list[int]:
+    return [
+        _CLASS_OF.get(Glyph(character, run.level)) or _CLASS_OF[Glyph(character)]
+        for run in runs
+        for character in run.text.translate(_READ_AS)
+    ]
+
+
+def _with_fonts(rng: Random, runs: list[Run], pen: Pen) -> list[tuple[str, Level, skia.Font]]:
+    pieces = []
+    for run in runs:
+        italic = run.italic or (run.level and run.text.isalpha() and rng.random() < 0.5)
+        face = pen.italic_face if italic else pen.face
+        for present, characters in groupby(run.text, face.has):
+            text = "".join(characters)
+            if present:
+                pieces.append((text, run.level, pen.font(face, run.level)))
+                continue
+            for character in text:
+                other = fonts.face_with(rng, character, face.weight >= fonts.SEMIBOLD, face.italic)
+                pieces.append((character, run.level, pen.font(other, run.level)))
+    return pieces
+
+
+def set_in_type(rng: Random, runs: list[Run], pen: Pen) -> Plane:
+    """The ink, from 0 to 255, with room around it."""
+    size = pen.size
+    baseline = round(2.2 * size) + rng.random()
+    shifts = {
+        Level.BASE: 0.0,
+        Level.RAISED: -size * rng.triangular(0.25, 0.75, 0.38),
+        Level.LOWERED: size * rng.triangular(0.1, 0.5, 0.17),
+    }
+    tracking = size * rng.uniform(-0.04, 0.07) if rng.random() < 0.25 else 0.0
+    x = 1.2 * size + rng.random()
+    placed = []
+    for text, level, font in _with_fonts(rng, runs, pen):
+        advances = np.add(font.getWidths(font.textToGlyphs(text)), tracking)
+        if level and text[0] == "−" and rng.random() < 0.3:
+            # matplotlib spaces the sign of an exponent as though it were a subtraction.
+            x += 0.1 * size
+            advances[0] += 0.1 * size
+        hats = np.array([character in HATS for character in text])
+        starts = x + np.cumsum(advances * ~hats) - advances
+        placed.append(
+            skia.TextBlob.MakeFromPosTextH(text, starts.tolist(), baseline + shifts[level], font)
+        )
+        x += advances[~hats].sum() + size * rng.uniform(0, 0.06)
+    ink = np.zeros((round(3.8 * size), round(x + 1.2 * size)), np.uint8)
+    canvas = skia.Canvas(ink, colorType=skia.kAlpha_8_ColorType)
+    for blob in placed:
+        canvas.drawTextBlob(blob, 0, 0, _PAINT)
+    return ink
