@@ -1,0 +1,124 @@
+"""Finds the baseline of a plot's bars, and the columns that stand on it."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from digitizer.calibration import Calibration
+from digitizer.findings import Plot, Ruler, Scene
+from digitizer.geometry import Array, Box
+from digitizer.perception.maps import InkMaps
+from digitizer.pixels.bars.columns import Column, measure
+from digitizer.pixels.bars.skyline import Skyline, skyline_of
+from digitizer.pixels.bars.slots import Profile, find_slots
+from digitizer.pixels.bars.stand import OVERSHOOT, Stand, stand_of
+
+ENOUGH = 0.8  # the share of the network's bar ink that ends the search for a better baseline
+
+
+def find_columns(
+    scene: Scene, maps: InkMaps, plot: Plot, covered: Sequence[Box], legends: Sequence[Box]
+) -> list[Column]:
+    """The columns on the baseline that explains most of what the network takes for bars."""
+    best: tuple[float, list[Column]] = (0.0, [])
+    for horizontal in _orientations(plot):
+        stand = stand_of(scene, maps, plot.box, horizontal, covered, legends)
+        for base in _baselines(stand, plot.x if horizontal else plot.y or plot.y2):
+            columns = _columns_on(stand.based_at(base))
+            merit = explained_share(columns) if columns else 0.0
+            if columns and (not best[1] or merit > best[0] + 0.1):
+                best = merit, columns
+            if best[0] > ENOUGH:
+                return best[1]
+    return best[1]
+
+
+def explained_share(columns: Sequence[Column]) -> float:
+    """How much of what the network takes for bars lies in the regular ones of these columns."""
+    stand = columns[0].stand
+    believed = (stand.bar > 128) & ~stand.hidden
+    left = believed.copy()
+    for column in columns:
+        if column.slot.regular:
+            view = left if column.stand.direction == stand.direction else left[::-1]
+            rows = slice(column.stand.base, math.ceil(column.end) + 1)
+            view[rows, math.floor(column.slot.left) : math.ceil(column.slot.right)] = False
+    total = np.count_nonzero(believed)
+    return 1 - np.count_nonzero(left) / total if total else 1.0
+
+
+def is_categorical(ruler: Ruler | None) -> bool:
+    return ruler is not None and ruler.axis.scale == "category"
+
+
+def _orientations(plot: Plot) -> tuple[bool, ...]:
+    """Whether to look for bars that grow sideways, in the order of what is likelier."""
+    if is_categorical(plot.x) != is_categorical(plot.y):
+        return (is_categorical(plot.y),)
+    return (True, False) if plot.x and not plot.y else (False, True)
+
+
+def _baselines(stand: Stand, ruler: Ruler | None) -> Iterator[float]:
+    """Where bars may start: at zero, where the network sees them start, or at the plot's edge."""
+    rows: list[float] = []
+    if ruler and ruler.axis.scale in ("linear", "other") and len(ruler.axis.ticks) > 1:
+        zero = stand.row_of(Calibration(ruler.axis).pixel(0.0))
+        rows.append(min(max(zero, OVERSHOOT), stand.rows - OVERSHOOT))
+    elif ruler:
+        rows.append(OVERSHOOT)
+    rows += [_common_start(stand), OVERSHOOT, stand.rows - OVERSHOOT]
+    for index, row in enumerate(rows):
+        if all(abs(row - earlier) > 2 for earlier in rows[:index]):
+            yield stand.along(row)
+
+
+def _common_start(stand: Stand) -> float:
+    """The edge that most of the columns with a bar in them have in common."""
+    barred = (stand.bar[::4] > 128).any(axis=0)
+    if not barred.any():
+        return OVERSHOOT
+    pixels = stand.pixels[:, np.flatnonzero(barred)[::4]].astype(np.int16)
+    changed = (np.abs(np.diff(pixels, axis=0)).sum(axis=2) > 30).mean(axis=1)
+    believed = (stand.bar[:, barred][:, ::4] > 128).mean(axis=1)
+    reach = stand.thickest_line + 2
+    rise = np.r_[believed[reach:], np.zeros(reach)] - np.r_[np.zeros(reach), believed[:-reach]]
+    return float(np.argmax(changed * rise[1:]) + 1)
+
+
+def _columns_on(stand: Stand) -> list[Column]:
+    sides = [(side, skyline_of(side)) for side in (stand, stand.flipped())]
+    columns: list[Column] = []
+    for slot in find_slots(_profile(sides)):
+        found = [column for side, skyline in sides if (column := measure(side, skyline, slot))]
+        found.sort(key=lambda column: -column.length)
+        # The foot of a bar, or its whisker's cap, shows a little on the other side too.
+        columns += found[:1] + [c for c in found[1:] if c.length > 2 * stand.thickest_line]
+    return _at_outline_middles(columns)
+
+
+def _profile(sides: Sequence[tuple[Stand, Skyline]]) -> Profile:
+    (up, rising), (down, falling) = sides
+    upwards = rising.heights >= falling.heights
+    heights = np.where(upwards, rising.heights, -falling.heights)
+    colors = np.where(upwards[:, None], _colors(up, rising), _colors(down, falling))
+    return Profile(heights, colors, cap=3 * up.thickest_line)
+
+
+def _colors(stand: Stand, skyline: Skyline) -> Array:
+    """The mean colour of each column's ink, from some rows of it."""
+    shares = np.arange(1, 17) * 0.618 % 1  # uneven, so as not to keep step with a hatch
+    rows = (stand.base + np.outer(shares, skyline.heights)).astype(int).clip(0, stand.rows - 1)
+    return stand.pixels[rows, np.arange(stand.columns)].mean(axis=0)
+
+
+def _at_outline_middles(columns: list[Column]) -> list[Column]:
+    """Where most bars are outlined all are, though on some the outline is the fill's colour."""
+    widths = [column.outline for column in columns if column.outline]
+    if len(widths) < len(columns) / 3 or not widths:
+        return columns
+    half = statistics.median(widths) / 2
+    return [column if column.end_is_stroked else column.shortened(half) for column in columns]

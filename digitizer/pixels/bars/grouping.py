@@ -1,0 +1,245 @@
+"""Sorts bars into series by their looks and their places, and ties each series to its key."""
+
+from __future__ import annotations
+
+import itertools
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from digitizer.findings import Key, Ruler
+from digitizer.geometry import Array
+from digitizer.pixels.bars.columns import Column, Segment
+from digitizer.pixels.bars.looks import Look, blend
+
+FAR = 75.0  # the distance past which a swatch is not the sample of a fill
+ORDER_WORTH = 10.0  # the distance that it is worth for series to keep the legend's order
+
+
+@dataclass(frozen=True, eq=False)
+class Bar:
+    column: Column
+    segment: Segment
+    group: int
+    place: int  # in its group
+
+    @property
+    def look(self) -> Look:
+        return self.segment.look
+
+
+@dataclass(eq=False)
+class Family:
+    """The bars of one series."""
+
+    bars: list[Bar]
+    keys: tuple[Key, ...] = ()
+    doubt: str | None = None
+    look: Look = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.look = blend([bar.look for bar in self.bars])
+
+
+def sort_into_families(
+    columns: Sequence[Column], ruler: Ruler | None, samples: Sequence[tuple[Key, Look]]
+) -> list[Family]:
+    columns = _without_chance_stacks(columns, samples)
+    bars = _placed(columns, ruler)
+    stacked = any(len(column.segments) > 1 for column in columns)
+    families = (None if stacked else _by_place(bars)) or _by_look(bars)
+    _match(families, samples)
+    families = _joined_by_keys(families)
+    is_one_to_a_group = len({bar.group for bar in bars}) == len(bars)
+    keyed = sum(len(family.bars) for family in families if family.keys)
+    if is_one_to_a_group and not keyed:
+        return [Family(bars)]
+    return families
+
+
+def _without_chance_stacks(
+    columns: Sequence[Column], samples: Sequence[tuple[Key, Look]]
+) -> list[Column]:
+    """A change of colour in a bar is a border only if the legend or the other bars show it too."""
+
+    def nearest(look: Look) -> int | None:
+        distances = [look.distance(sample) for _, sample in samples]
+        return int(np.argmin(distances)) if distances and min(distances) < FAR else None
+
+    def is_stack(column: Column) -> bool:
+        return len({nearest(segment.look) for segment in column.segments} - {None}) > 1
+
+    stacks = sum(len(column.segments) > 1 for column in columns)
+    is_usual = stacks > len(columns) / 2
+    return [column if is_usual or is_stack(column) else _as_one(column) for column in columns]
+
+
+def _as_one(column: Column) -> Column:
+    longest = max(column.segments, key=lambda segment: segment.end - segment.start)
+    return replace(column, segments=(Segment(column.segments[0].start, column.end, longest.look),))
+
+
+def _placed(columns: Sequence[Column], ruler: Ruler | None) -> list[Bar]:
+    middles = sorted({column.slot.middle for column in columns})
+    width = statistics.median(column.slot.width for column in columns)
+    offset = columns[0].stand.first_column
+    if ruler and ruler.axis.scale == "category" and ruler.axis.ticks:
+        ticks = np.array(sorted(tick.pixel for tick in ruler.axis.ticks)) - offset
+        groups = np.abs(np.subtract.outer(middles, ticks)).argmin(axis=1).tolist()
+    else:
+        groups = _groups_by_gaps(np.array(middles), width)
+    where = {
+        middle: (group, index - groups.index(group))
+        for index, (middle, group) in enumerate(zip(middles, groups, strict=True))
+    }
+    return [
+        Bar(column, segment, *where[column.slot.middle])
+        for column in columns
+        for segment in column.segments
+    ]
+
+
+def _groups_by_gaps(middles: Array, width: float) -> list[int]:
+    """Groups of one size with wider gaps between them, or else a group for each bar."""
+    steps = np.diff(middles)
+    if steps.size:
+        groups = np.r_[0, np.cumsum(steps > steps.min() + max(2.5, 0.15 * width))]
+        sizes = np.bincount(groups)
+        if len(sizes) > 1 and sizes.min() == sizes.max():
+            return [int(group) for group in groups]
+    return list(range(len(middles)))
+
+
+def _by_place(bars: Sequence[Bar]) -> list[Family] | None:
+    """A series for each place in the group, if the looks repeat from group to group."""
+    sizes = Counter(bar.group for bar in bars)
+    size = max(sizes.values())
+    if size < 2:
+        return None
+    full = [bar for bar in bars if sizes[bar.group] == size]
+    families = [Family([bar for bar in full if bar.place == place]) for place in range(size)]
+    for bar in full:
+        distances = [bar.look.distance(family.look) for family in families]
+        if bar.look.weight == 1 and distances[bar.place] > min(distances) + FAR / 2:
+            return None
+    for _, members in itertools.groupby(bars, key=lambda bar: bar.group):
+        group = list(members)
+        if len(group) < size:
+            for bar, family in zip(group, _fitted_in_order(group, families), strict=True):
+                family.bars.append(bar)
+    return families
+
+
+def _fitted_in_order(group: Sequence[Bar], families: Sequence[Family]) -> list[Family]:
+    """The series of the bars in a group that lacks some. They keep their order."""
+    middles = sorted(bar.column.slot.middle for bar in families[0].bars)
+    pitch = (middles[-1] - middles[0]) / max(
+        families[0].bars[-1].group - families[0].bars[0].group, 1
+    )
+
+    def cost(bar: Bar, family: Family) -> float:
+        model = family.bars[0]
+        expected = model.column.slot.middle + pitch * (bar.group - model.group)
+        off = abs(bar.column.slot.middle - expected) / bar.column.slot.width if pitch else 0
+        return bar.look.weight * bar.look.distance(family.look) + 2 * ORDER_WORTH * min(off, 1)
+
+    # best[j]: the cheapest way to give the bars so far to the first j series.
+    best: list[tuple[float, list[Family]]] = [(0.0, [])] * (len(families) + 1)
+    for bar in group:
+        row: list[tuple[float, list[Family]]] = [(np.inf, [])]
+        for (total, chosen), family in zip(best, families, strict=False):
+            row.append(
+                min(row[-1], (total + cost(bar, family), [*chosen, family]), key=lambda r: r[0])
+            )
+        best = row
+    return best[-1][1]
+
+
+def _by_look(bars: Sequence[Bar]) -> list[Family]:
+    """Series of bars that look alike. The surest looks go first, and slivers join the nearest."""
+    families: list[Family] = []
+    for bar in sorted(bars, key=lambda bar: bar.segment.start - bar.segment.end):
+        free = [f for f in families if all(other.column is not bar.column for other in f.bars)]
+        nearest = min(free, key=lambda family: bar.look.distance(family.look), default=None)
+        is_small = bar.segment.end - bar.segment.start < bar.column.stand.text_height
+        if nearest and (
+            bar.look.resembles(nearest.look)
+            or (is_small and bar.look.weight * bar.look.distance(nearest.look) < FAR / 2)
+        ):
+            nearest.bars.append(bar)
+        else:
+            families.append(Family([bar]))
+    return sorted(families, key=_rank)
+
+
+def _rank(family: Family) -> tuple[float, float, float]:
+    return (
+        statistics.mean(bar.place for bar in family.bars),
+        statistics.mean(bar.column.segments.index(bar.segment) for bar in family.bars),
+        min(bar.column.slot.left for bar in family.bars),
+    )
+
+
+def _match(families: Sequence[Family], samples: Sequence[tuple[Key, Look]]) -> None:
+    """Gives each series the key that looks like it. Keys are not shared if there are enough."""
+    if not samples:
+        return
+    distances = np.array([[f.look.distance(look) for _, look in samples] for f in families])
+    chosen = distances.argmin(axis=1).tolist()
+    if len(families) <= len(samples):
+        chosen = _assignment(distances)
+    is_whole = (
+        len(families) == len(samples) > 1 and np.median(distances[range(len(chosen)), chosen]) < FAR
+    )
+    for family, row, index in zip(families, distances, chosen, strict=True):
+        if row[index] < FAR or is_whole:
+            family.keys = (samples[index][0],)
+
+
+def _assignment(distances: Array) -> list[int]:
+    """A different key for each series: the best in the legend's order, improved by swaps."""
+    count, keys = distances.shape
+    costs = np.minimum(distances, 3 * FAR) ** 1.5  # so that a shift common to all changes nothing
+    greedy = [-1] * count
+    for row, index in zip(
+        *np.unravel_index(np.argsort(costs, axis=None), costs.shape), strict=True
+    ):
+        if greedy[row] < 0 and index not in greedy:
+            greedy[row] = int(index)
+    order = greedy + sorted(set(range(keys)) - set(greedy))
+    padded = np.vstack([costs, np.zeros((keys - count, keys))])
+    for _ in range(3):
+        for a, b in itertools.combinations(range(keys), 2):
+            if (
+                padded[a, order[b]] + padded[b, order[a]]
+                < padded[a, order[a]] + padded[b, order[b]]
+            ):
+                order[a], order[b] = order[b], order[a]
+    chosen = order[:count]
+    bonus = ORDER_WORTH * count / 2
+
+    def total(choice: list[int]) -> float:
+        return float(distances[range(count), choice].sum())
+
+    return min(chosen, sorted(chosen), key=lambda c: total(c) - bonus * (c == sorted(c)))
+
+
+def _joined_by_keys(families: Sequence[Family]) -> list[Family]:
+    """Series with one key are one, unless they have bars in the same group."""
+    joined: list[Family] = []
+    for family in families:
+        groups = {bar.group for bar in family.bars}
+        for other in joined:
+            if (
+                family.keys
+                and family.keys == other.keys
+                and groups.isdisjoint(b.group for b in other.bars)
+            ):
+                other.bars += family.bars
+                break
+        else:
+            joined.append(family)
+    return joined

@@ -1,0 +1,93 @@
+"""What a fill looks like, be it plain or hatched, in a bar or in a legend's swatch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitizer.findings import Style
+from digitizer.geometry import Array, Mask, Picture, Rgb
+from digitizer.pixels.bars.stand import INK, apart
+
+HATCHED = 5.0  # mean levels from one pixel to the next, more than JPEG noise and grids give
+ALIKE = 14.0  # the distance within which two plain fills are one
+_STROKES = ("-", "|", "\\", "/")  # the lines along which `Look.grain` is measured
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    ground: Array  # the median colour
+    mean: Array  # the colour from afar, with the hatch blended in
+    grain: Array  # the mean change from pixel to pixel along each of `_STROKES`
+    rim: Array  # the outline's colour, or the ground's where there is none
+    weight: float  # how far it can be relied on, from 0 for a sliver to 1
+
+    @property
+    def roughness(self) -> float:
+        return float(self.grain.max())
+
+    def distance(self, other: Look) -> float:
+        """About the distance between two colours in levels, where both fills are plain."""
+        rough = min(self.roughness, other.roughness) > HATCHED
+        color = np.linalg.norm(self.mean - other.mean)
+        if not rough:  # in a dense hatch, either of its colours may be the median
+            color = (color + np.linalg.norm(self.ground - other.ground)) / 2
+        # Square roots, since a hatch's direction is surer than its strength.
+        grain = 8 * np.linalg.norm(np.sqrt(self.grain + 2) - np.sqrt(other.grain + 2))
+        return float(
+            color * (0.6 if rough else 1) + grain + 0.1 * np.linalg.norm(self.rim - other.rim)
+        )
+
+    def resembles(self, other: Look) -> bool:
+        return self.distance(other) < ALIKE + 0.5 * min(self.roughness, other.roughness)
+
+    def style(self, background: Array) -> Style:
+        empty = bool(apart(self.ground, background) <= INK)
+        hatch = None
+        if self.roughness > HATCHED:
+            smoothest = int(self.grain.argmin())
+            hatch = _STROKES[smoothest] if self.grain[smoothest] < 0.5 * self.roughness else "x"
+        return Style(
+            _rgb(self.rim if empty else self.ground),
+            hollow=empty and not hatch,
+            patch=True,
+            hatch=hatch,
+        )
+
+
+def look_of(pixels: Picture, clear: Mask | None = None, rim: Array | None = None) -> Look:
+    """The look of the inside of a patch, upright as on the page, from its `clear` pixels."""
+    if clear is None or clear.sum() < 4:
+        clear = np.ones(pixels.shape[:2], bool)
+    colors = pixels[clear].astype(np.float32)
+    ground = np.median(colors[:: 1 + len(colors) // 400], axis=0)
+    off = apart(pixels, ground)
+    pairs = (
+        (np.s_[:, 1:], np.s_[:, :-1]),
+        (np.s_[1:], np.s_[:-1]),
+        (np.s_[1:, 1:], np.s_[:-1, :-1]),
+        (np.s_[1:, :-1], np.s_[:-1, 1:]),
+    )
+    changes = (np.abs(off[a] - off[b])[clear[a] & clear[b]] for a, b in pairs)
+    grain = np.array([change.mean() if change.size else 0.0 for change in changes])
+    weight = min(len(colors) / 40, min(pixels.shape[:2]) / 3, 1.0)
+    return Look(ground, colors.mean(axis=0), grain, ground if rim is None else rim, weight)
+
+
+def blend(looks: Sequence[Look]) -> Look:
+    """The typical look of several."""
+    sure = [look for look in looks if look.weight >= max(each.weight for each in looks) / 2]
+    return Look(
+        np.median([look.ground for look in sure], axis=0),
+        np.median([look.mean for look in sure], axis=0),
+        np.median([look.grain for look in sure], axis=0),
+        np.median([look.rim for look in sure], axis=0),
+        max(look.weight for look in sure),
+    )
+
+
+def _rgb(color: Array) -> Rgb:
+    red, green, blue = (round(float(channel)) for channel in color)
+    return red, green, blue

@@ -1,0 +1,178 @@
+"""A plot area turned so that its bars run down the rows, whichever way they grow on the page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Scene
+from digitizer.geometry import Array, Box, Mask, Picture
+from digitizer.perception.maps import InkMaps
+
+INK = 12  # levels from the background; JPEG noise and a web chart's stripes stay under it
+PALE = 48  # a shaded region behind the data is nearer to the background than this
+LIKELY = 77  # of 255: the network sees something of a kind here
+OVERSHOOT = 3  # pixels past the plot area, to show the end of a bar that fills the axis
+
+
+@dataclass(frozen=True, eq=False)
+class Stand:
+    """Rows count along the value axis, the way the bars grow. Columns count across the bars."""
+
+    pixels: Picture
+    contrast: Array  # with the background, 0 to 255
+    worded: Mask  # inside a label's box
+    hidden: Mask  # under a swatch or an inset
+    veiled: Mask  # where a legend's box may lie over the data
+    bar: Array  # the network's map
+    whisker: Array  # the network's map
+    background: Array
+    text_height: float
+    horizontal: bool
+    first_column: int  # in the picture
+    first_row: int  # the picture's coordinate of the near edge of row 0
+    direction: int  # 1 if rows count the way that the picture's coordinate does, else -1
+    base: int = 0  # the first row past the baseline
+
+    @property
+    def rows(self) -> int:
+        return int(self.contrast.shape[0])
+
+    @property
+    def columns(self) -> int:
+        return int(self.contrast.shape[1])
+
+    @property
+    def thickest_line(self) -> int:
+        """Axis lines, outlines and whiskers are no thicker than this, with their blur."""
+        return round(2 + 0.25 * self.text_height)
+
+    def along(self, row: float) -> float:
+        """The picture's coordinate of a row."""
+        return self.first_row + self.direction * row
+
+    def row_of(self, coordinate: float) -> float:
+        return (coordinate - self.first_row) * self.direction
+
+    def box(self, left: float, right: float, start: float, end: float) -> Box:
+        low, high = sorted((self.along(start), self.along(end)))
+        left, right = left + self.first_column, right + self.first_column
+        return Box(low, left, high, right) if self.horizontal else Box(left, low, right, high)
+
+    def based_at(self, coordinate: float) -> Stand:
+        return replace(self, base=min(max(round(self.row_of(coordinate)), 0), self.rows))
+
+    def flipped(self) -> Stand:
+        """The same, for the bars on the other side of the baseline."""
+        return replace(
+            self,
+            pixels=self.pixels[::-1],
+            contrast=self.contrast[::-1],
+            worded=self.worded[::-1],
+            hidden=self.hidden[::-1],
+            veiled=self.veiled[::-1],
+            bar=self.bar[::-1],
+            whisker=self.whisker[::-1],
+            first_row=round(self.along(self.rows)),
+            direction=-self.direction,
+            base=self.rows - self.base,
+        )
+
+
+def stand_of(
+    scene: Scene,
+    maps: InkMaps,
+    area: Box,
+    horizontal: bool,
+    covered: Sequence[Box],
+    legends: Sequence[Box],
+) -> Stand:
+    """The plot area for bars that grow upwards, or to the right."""
+    inside = Box(*map(round, area))
+    window = inside.grown(OVERSHOOT, 0) if horizontal else inside.grown(0, OVERSHOOT)
+    rows, columns = window.slices()
+
+    def turned(array: Array) -> Array:
+        return cv2.transpose(array) if horizontal else cv2.flip(array, 0)
+
+    def marked(boxes: Sequence[Box]) -> Mask:
+        mask = np.zeros(scene.pixels[rows, columns].shape[:2], np.uint8)
+        for box in boxes:
+            mask[box.moved(-columns.start, -rows.start).slices()] = 1
+        return turned(mask).view(bool)
+
+    pixels, bar = turned(scene.pixels[rows, columns]), turned(maps.bar[rows, columns])
+    background = background_of(scene, maps, inside)
+    return Stand(
+        pixels=pixels,
+        contrast=_contrast(pixels, background, bar),
+        worded=marked([word.box.grown(1) for word in scene.words]),
+        hidden=marked([box.grown(1) for box in covered]),
+        veiled=marked(legends),
+        bar=bar,
+        whisker=turned(maps.whisker[rows, columns]),
+        background=background,
+        text_height=scene.text_height,
+        horizontal=horizontal,
+        first_column=rows.start if horizontal else columns.start,
+        first_row=columns.start if horizontal else rows.start + len(pixels),
+        direction=1 if horizontal else -1,
+    )
+
+
+def background_of(scene: Scene, maps: InkMaps, area: Box) -> Array:
+    """The commonest colour outside the bars, above all near the rim, which they seldom fill."""
+    step = max(1, round(area.area**0.5 / 100))
+    pixels, bar, band = (
+        array[area.slices()][::step, ::step] for array in (scene.pixels, maps.bar, maps.band)
+    )
+    weights = 300.0 - np.maximum(bar, band)
+    rim_y, rim_x = (1 + size // 25 for size in weights.shape)
+    weights[rim_y:-rim_y, rim_x:-rim_x] /= 8
+    codes = (pixels >> 3).astype(np.int32) @ np.array([1024, 32, 1])
+    commonest = np.bincount(codes.ravel(), weights.ravel()).argmax()
+    return np.median(pixels[codes == commonest], axis=0)
+
+
+def apart(a: Array, b: Array) -> Array:
+    """How far colours differ, in the channel where they differ most."""
+    difference = np.abs(np.subtract(a, b, dtype=np.float32))
+    return np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
+
+
+def _contrast(pixels: Picture, background: Array, bar: Array) -> Array:
+    """Each pixel against the background, or against a tint that runs right across the plot."""
+    contrast = _difference(pixels, (*map(float, background), 0.0))
+    rows, columns = contrast.shape
+    margin = OVERSHOOT + 3  # past a frame
+    if min(rows, columns) <= 4 * margin:
+        return contrast
+    left, right = pixels[:, margin], pixels[:, -margin - 1]
+    level = _tints(left, background, np.maximum(bar[:, margin], bar[:, -margin - 1]))
+    level &= apart(left, right) < INK
+    if level.any():
+        tint = np.repeat(left[level, None], columns, axis=1)
+        contrast[level] = np.minimum(contrast[level], _difference(pixels[level], tint))
+    top = pixels[-margin - 1]
+    upright = _tints(top, background, bar[::8].mean(axis=0))
+    if upright.any():
+        tint = np.repeat(top[None, upright], rows, axis=0)
+        tinted = _difference(np.ascontiguousarray(pixels[:, upright]), tint)
+        contrast[:, upright] = np.minimum(contrast[:, upright], tinted)
+    return contrast
+
+
+def _tints(colors: Array, background: Array, bar: Array) -> Mask:
+    """Where a line of pixels is pale over a stretch longer than a grid line is thick."""
+    strength = apart(colors, background)
+    pale = (strength > INK / 2) & (strength < PALE) & (bar < LIKELY)
+    opened = cv2.morphologyEx(pale.view(np.uint8)[None], cv2.MORPH_OPEN, np.ones((1, 7)))
+    return opened[0].view(bool)
+
+
+def _difference(pixels: Picture, other: Array | tuple[float, ...]) -> Array:
+    red, green, blue = cv2.split(cv2.absdiff(pixels, other))  # type: ignore[arg-type]
+    return cv2.max(cv2.max(red, green), blue)

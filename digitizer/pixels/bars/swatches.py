@@ -1,0 +1,82 @@
+"""Reads a legend's swatch as the sample of a bar."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitizer.findings import Scene, Style
+from digitizer.geometry import Array, Box
+from digitizer.perception.maps import InkMaps
+from digitizer.pixels.bars.edges import edge_between
+from digitizer.pixels.bars.looks import HATCHED, Look, look_of
+from digitizer.pixels.bars.stand import INK, apart
+
+THINNEST = 0.45  # text heights: anything thinner is the sample of a line
+OBLONG = 1.35  # a swatch no longer than this many times its height may be a square marker
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    look: Look
+    background: Array
+    width: int
+    height: int
+    is_rectangle: bool
+
+
+def patch_style(scene: Scene, maps: InkMaps, swatch: Box) -> Style | None:
+    """The style of a swatch that shows an area. `None` for a line, or what may be a marker."""
+    sample = sample_of(scene, swatch)
+    if not sample or not sample.is_rectangle or sample.height < THINNEST * scene.text_height:
+        return None
+    is_marker_sized = sample.height < 1.3 * scene.text_height
+    if sample.width < OBLONG * sample.height and is_marker_sized:
+        return None
+    return sample.look.style(sample.background)
+
+
+def sample_of(scene: Scene, swatch: Box) -> Sample | None:
+    """The look of the inside of whatever is drawn in a swatch."""
+    pixels = scene.pixels[swatch.grown(2).slices()]
+    if not swatch.area or min(pixels.shape[:2]) < 5:
+        return None
+    background = np.median(
+        np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0
+    )
+    contrast = apart(pixels, background)
+    inked = contrast > max(
+        INK, min(0.25 * contrast.max(), 0.5 * np.median(contrast)), 0.1 * contrast.max()
+    )
+    if not inked.any():
+        return None
+    rows, columns = _around_middle(inked.mean(axis=1)), _around_middle(inked.mean(axis=0))
+    shape = inked[rows, columns]
+    height, width = shape.shape
+    borders = (
+        shape[:2].any(axis=0),
+        shape[-2:].any(axis=0),
+        shape[:, :2].any(axis=1),
+        shape[:, -2:].any(axis=1),
+    )
+    is_rectangle = min(border.mean() for border in borders) > 0.85
+
+    patch = pixels[rows, columns]
+    core = patch[height // 3 : height - height // 3, width // 3 : width - width // 3]
+    ground = np.median(core.reshape(-1, 3), axis=0)
+    outwards = np.median(patch[: (height + 1) // 2, width // 4 : width - width // 4], axis=1)[::-1]
+    edge = edge_between(outwards, len(outwards) - 3, len(outwards), ground, background)
+    inset = 1 if edge.color is None else int(len(outwards) - edge.at + edge.width / 2 + 1.5)
+    if not is_rectangle:
+        inset = max(inset, min(height, width) // 4)
+    inset = min(inset, (min(height, width) - 1) // 2)
+    look = look_of(patch[inset : height - inset, inset : width - inset], rim=edge.color)
+    is_hatched_all_over = look.roughness > HATCHED and min(b.mean() for b in borders) > 0.6
+    return Sample(look, background, width, height, bool(is_rectangle or is_hatched_all_over))
+
+
+def _around_middle(shares: Array) -> slice:
+    """From the first to the last row or column that holds more than a trace of ink."""
+    held = np.flatnonzero(shares >= 0.15 * shares.max())
+    return slice(int(held[0]), int(held[-1]) + 1)

@@ -1,0 +1,208 @@
+"""Numbers that are printed at the marks. They confirm measurements, or stand in for an axis."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitizer.calibration import Calibration
+from digitizer.findings import Contents, Mark, Plot, Ruler, Scene, Trace, Word
+from digitizer.geometry import Box
+from digitizer.model import Axis, PanelWarning, Tick
+from digitizer.scales.fitting import fit_line
+from digitizer.scales.numerals import Numeral, numerals, readings
+
+REACH = 2.0  # text heights from a mark, or from its whisker, to its label
+AGREEMENT = 1.0  # pixels of a picture between a mark and the place of its printed value
+EXACT_AGREEMENT = 0.3  # the same in a drawing, where a rounded label is worse than the measure
+QUORUM = 0.7  # the share of labels that must lie on the scale that they define
+
+
+@dataclass(frozen=True)
+class _Label:
+    """A word that stands where the number of a mark would."""
+
+    trace: int
+    index: int
+    mark: Mark
+    word: Word
+    distance: float
+
+
+def use_printed_values(
+    plot: Plot, contents: Contents, free_words: Sequence[Word], scene: Scene
+) -> tuple[Plot, Contents, tuple[Word, ...]]:
+    """The plot and its contents with the printed numbers in use, and the words that remain."""
+    near = plot.box.grown(4 * scene.text_height)
+    numbers = [word for word in free_words if near.contains(*word.box.centre) and _numerals(word)]
+    labels = _labels(contents.traces, numbers, scene.text_height)
+    if not labels:
+        return plot, contents, tuple(free_words)
+    horizontal = any(trace.horizontal for trace in contents.traces)
+    rulers = [plot.x] if horizontal else [plot.y, plot.y2]
+    if any(_is_scale(ruler) for ruler in rulers):
+        slack = AGREEMENT if scene.resolution >= 1 else EXACT_AGREEMENT
+        scales = [Calibration(ruler.axis) for ruler in rulers if ruler and _is_scale(ruler)]
+        values = _agreeing(labels, scales, horizontal, slack)
+    elif calibrated := _calibrate(labels, horizontal, plot):
+        ruler, values = calibrated
+        plot = replace(plot, x=ruler) if horizontal else replace(plot, y=ruler)
+    else:
+        return plot, contents, tuple(free_words)
+    spent = {id(label.word) for label in labels if label in values or label.mark.bar}
+    remaining = tuple(word for word in free_words if id(word) not in spent)
+    return plot, _with_values(contents, values), remaining
+
+
+def _is_scale(ruler: Ruler | None) -> bool:
+    return (
+        ruler is not None
+        and ruler.axis.scale in ("linear", "log", "other")
+        and len(ruler.axis.ticks) > 1
+    )
+
+
+def _numerals(word: Word) -> tuple[Numeral, ...]:
+    """What a label may say. Of `85.3 ± 0.4` or `12 (40%)` it is the first number that counts."""
+    text = word.text.split("±")[0].split(" (")[0].rstrip("*†‡↑↓ ")
+    return readings(text, word.guesses) if numerals(text) else ()
+
+
+def _labels(traces: Sequence[Trace], words: Sequence[Word], text_height: float) -> list[_Label]:
+    """Each word with each mark that it may belong to, the nearest pairs first."""
+    if not words:
+        return []
+    boxes = np.array([word.box for word in words])
+    labels = []
+    for number, trace in enumerate(traces):
+        for index, mark in enumerate(trace.marks if trace.kind != "curve" else ()):
+            distances = _distances(mark, trace.horizontal, boxes)
+            labels += [
+                _Label(number, index, mark, words[near], float(distances[near]))
+                for near in np.flatnonzero(distances <= REACH * text_height)
+            ]
+    return sorted(labels, key=lambda label: label.distance)
+
+
+def _distances(mark: Mark, horizontal: bool, boxes: np.ndarray) -> np.ndarray:
+    """From a mark with its bar and whiskers to boxes. A bar's label is in line with the bar."""
+    xs = [x for x in (mark.x, mark.left, mark.right) if x is not None]
+    ys = [y for y in (mark.y, mark.top, mark.bottom) if y is not None]
+    reach = Box(min(xs), min(ys), max(xs), max(ys))
+    if not mark.bar:
+        gaps = np.maximum(np.maximum(boxes[:, :2] - reach[2:], reach[:2] - boxes[:, 2:]), 0)
+        return np.hypot(*gaps.T)
+    reach = Box.around([reach, mark.bar])
+    along, across = (0, 1) if horizontal else (1, 0)
+    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+    aside = np.abs(middles[:, across] - mark.bar.centre[across])
+    past = np.maximum(boxes[:, along] - reach[along + 2], reach[along] - boxes[:, along + 2])
+    outside = (
+        np.abs(middles[:, along] - mark.bar.centre[along])
+        > (mark.bar[along + 2] - mark.bar[along]) / 2
+    )
+    in_line = aside <= (mark.bar[across + 2] - mark.bar[across]) / 2 + 1
+    return np.where(in_line, past.clip(0) + outside, np.inf)
+
+
+def _agreeing(
+    labels: Sequence[_Label], scales: Sequence[Calibration], horizontal: bool, slack: float
+) -> dict[_Label, float]:
+    """The labels whose numbers lie where their marks do, one for each word and each mark."""
+    values: dict[_Label, float] = {}
+    taken: set[object] = set()
+    for label in labels:
+        if id(label.word) in taken or (label.trace, label.index) in taken:
+            continue
+        agreeing = (
+            numeral.value
+            for numeral in _numerals(label.word)
+            for scale in scales
+            if _miss(label.mark, numeral.value, scale, horizontal) <= slack
+        )
+        if (value := next(agreeing, None)) is not None:
+            values[label] = value
+            taken |= {id(label.word), (label.trace, label.index)}
+    return values
+
+
+def _miss(mark: Mark, value: float, scale: Calibration, horizontal: bool) -> float:
+    """The pixels between a mark and where it would be with this value. NaN if it has no place."""
+    start = 0.0 if mark.base is None else scale.exact_value(mark.base)
+    if not isinstance(start, float):
+        return math.nan
+    return abs(scale.pixel(start + value) - (mark.x if horizontal else mark.y))
+
+
+def _calibrate(
+    labels: Sequence[_Label], horizontal: bool, plot: Plot
+) -> tuple[Ruler, dict[_Label, float]] | None:
+    """The scale on which the lengths of the bars are the numbers printed on them."""
+    chosen: dict[tuple[int, int], _Label] = {}
+    for label in labels:
+        if label.mark.bar and all(label.word is not other.word for other in chosen.values()):
+            chosen.setdefault((label.trace, label.index), label)
+    pairs = sorted(chosen.values(), key=lambda label: _length(label.mark, horizontal))
+    if len(pairs) < 2:
+        return None
+    lengths = np.array([_length(label.mark, horizontal) for label in pairs])
+    options = [_numerals(label.word) for label in pairs]
+    # A rounded number is off by up to half of its last digit.
+    grains = np.array([o[0].grain / abs(o[0].value or 1) for o in options]) * np.abs(lengths) / 2
+    fit = fit_line(lengths, 1.5 * AGREEMENT + grains, options, "linear")
+    if fit is None or len(fit.inliers) < QUORUM * len(pairs):
+        return None
+    starts_at_zero = abs(fit.offset) <= 2 * AGREEMENT + float(np.median(grains))
+    if len(fit.inliers) < 3 and not starts_at_zero:
+        return None  # any two numbers lie on a line
+    feet = [_foot(label.mark, horizontal) for label in chosen.values() if label.mark.base is None]
+    if not feet:
+        return None
+    values = {label: n.value for label, n in zip(pairs, fit.chosen, strict=True) if n}
+    zero = float(np.median(feet)) + fit.offset
+    ends = sorted((min(*values.values(), 0.0), max(*values.values(), 0.0)))
+    ticks = tuple(Tick("", value, zero + fit.slope * value) for value in ends)
+    edges = (plot.box.left, plot.box.right) if horizontal else (plot.box.top, plot.box.bottom)
+    low, high = sorted(float(f"{(edge - zero) / fit.slope:.4g}") for edge in edges)
+    units = [n.unit for n in fit.chosen if n]
+    old = plot.x if horizontal else plot.y
+    axis = Axis(
+        "linear",
+        ticks,
+        (low, high),
+        old.axis.title if old else None,
+        max(units, key=units.count) or None,
+    )
+    warnings = tuple(
+        PanelWarning(
+            "doubtful-printed-value",
+            f"the printed {label.word.text!r} does not fit the length of its bar, which was "
+            "measured instead",
+            label.word.box,
+        )
+        for label in pairs
+        if label not in values
+    )
+    return Ruler(axis, warnings=warnings), values
+
+
+def _foot(mark: Mark, horizontal: bool) -> float:
+    """The end of a bar that is not its free end."""
+    assert mark.bar is not None
+    centre = mark.bar.centre
+    return 2 * centre[0] - mark.x if horizontal else 2 * centre[1] - mark.y
+
+
+def _length(mark: Mark, horizontal: bool) -> float:
+    return (mark.x if horizontal else mark.y) - _foot(mark, horizontal)
+
+
+def _with_values(contents: Contents, values: dict[_Label, float]) -> Contents:
+    marks = [list(trace.marks) for trace in contents.traces]
+    for label, value in values.items():
+        marks[label.trace][label.index] = replace(label.mark, origin="printed", printed=value)
+    traces = zip(contents.traces, marks, strict=True)
+    return replace(contents, traces=tuple(replace(t, marks=tuple(row)) for t, row in traces))
