@@ -1,0 +1,119 @@
+"""Finds where the labels are in the network's output, and which way each one runs."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array, Box
+from digitizer.perception import channels
+from digitizer.perception.channels import COARSE_CELL, DIRECTIONS, FINE_CELL
+from digitizer.perception.network import Outputs
+
+CORE_LEVEL = 110  # of 255
+SURE_CORE_LEVEL = 140  # a core must reach this somewhere
+TEXT_LEVEL = 115
+REACH = 0.9  # how far a label's box may lie from its core, in digit heights
+SAME_SLANT = 12  # degrees within which slanted labels are taken to share their angle
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """A line of text, not yet read. Lengths are in the pixels of the picture as it was given."""
+
+    cells: Array  # the (x, y) of each cell that belongs to it
+    cell_size: float
+    height: float  # of a digit
+    angle: float
+    doubt: float  # how likely it is to run the opposite way
+
+    def axes(self) -> Array:
+        """Rows: the directions in which the text runs, and from its top to its bottom."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        return np.array([[cos, -sin], [sin, cos]]).round(12)
+
+    def extent(self) -> Box:
+        """Its box along its own axes."""
+        along, down = self.axes() @ self.cells.T
+        # A few stray cells above or below the line are not part of it.
+        down = np.sort(down)
+        strays = len(down) // 60
+        box = Box(along.min(), down[strays], along.max(), down[-1 - strays])
+        return Box(*map(float, box)).grown(self.cell_size / 2)
+
+
+def find_labels(outputs: Outputs) -> list[Label]:
+    core = outputs.plane("core")
+    cores = _sure_cores(core)
+    if not cores.any():
+        return []
+    distances, owners = cv2.distanceTransformWithLabels(
+        (~cores).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_CCOMP
+    )
+    rows, columns = np.nonzero((outputs.plane("text") >= TEXT_LEVEL) | cores)
+    order = np.argsort(owners[rows, columns], kind="stable")
+    cells = np.column_stack([columns, rows])[order]
+    groups = np.split(cells, np.flatnonzero(np.diff(owners[cells[:, 1], cells[:, 0]])) + 1)
+    return _sharing_slants(
+        [_label(outputs, group, distances[group[:, 1], group[:, 0]]) for group in groups]
+    )
+
+
+def _sure_cores(core: Array) -> Array:
+    count, parts = cv2.connectedComponents((core >= CORE_LEVEL).view(np.uint8))
+    sure = np.zeros(count, bool)
+    sure[parts[core >= SURE_CORE_LEVEL]] = True
+    return np.asarray(sure[parts])
+
+
+def _label(outputs: Outputs, cells: Array, distances: Array) -> Label:
+    core = cells[distances == 0]
+    coarse = core * FINE_CELL // COARSE_CELL
+    looks = outputs.coarse[:, coarse[:, 1], coarse[:, 0]].mean(axis=1)
+    height = math.exp(looks[channels.TEXT_HEIGHT]) * channels.UNIT_SIZE
+    chances = dict(zip(DIRECTIONS, channels.softmax(looks[channels.DIRECTION]), strict=True))
+    angle = _angle(core, chances, height / FINE_CELL)
+    opposite = {0: 180, 180: 0, 90: -90, -90: 90}.get(round(angle))
+    size = FINE_CELL / outputs.scale
+    return Label(
+        cells=(cells[distances <= REACH * height / FINE_CELL] + 0.5) * size,
+        cell_size=size,
+        height=height / outputs.scale,
+        angle=angle,
+        doubt=0.0 if opposite is None else float(chances[opposite]),
+    )
+
+
+def _angle(core: Array, chances: dict[int, float], height: float) -> float:
+    """A long core shows the slope of its line. For a short one the network's guess stands."""
+    x, y = (core - core.mean(axis=0)).T
+    across, down, both = float(x @ x), float(y @ y), float(x @ y)
+    # An even bar of length L has a variance of L² / 12 along it.
+    length = math.sqrt(12 * math.hypot(across - down, 2 * both) / len(core))
+    if length < 1.3 * height:
+        return float(max(chances, key=lambda direction: chances[direction] * (2 - bool(direction))))
+    slope = -math.degrees(math.atan2(2 * both, across - down)) / 2
+    wobble = max(4.0, math.degrees(0.35 * height / length))
+    if abs(slope) < wobble:
+        return 0.0 if chances[0] >= chances[180] else 180.0
+    if abs(slope) > 90 - wobble:
+        return 90.0 if chances[90] >= chances[-90] else -90.0
+    return slope
+
+
+def _sharing_slants(labels: list[Label]) -> list[Label]:
+    """Gives slanted labels the angle of the longest that slant their way, which is surer."""
+    shared = list(labels)
+    for sign in (1, -1):
+        slanted = [i for i, label in enumerate(labels) if 0 < sign * label.angle < 90]
+        if not slanted:
+            continue
+        weights = [len(labels[i].cells) for i in slanted]
+        usual = float(np.median(np.repeat([labels[i].angle for i in slanted], weights)))
+        for i in slanted:
+            if abs(labels[i].angle - usual) < SAME_SLANT or abs(labels[i].angle) == 45:
+                shared[i] = replace(labels[i], angle=usual)
+    return shared

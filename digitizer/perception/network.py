@@ -1,0 +1,96 @@
+"""Runs the segmentation network on a picture of any size."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import resources
+from itertools import pairwise, product
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array, Picture
+from digitizer.perception.channels import COARSE_CELL, COARSE_CHANNELS, FINE, FINE_CELL, ink_of
+
+STRIDE = 16  # of the deepest layer, so each side of the input is a multiple of it
+TILE_PIXELS = 600_000  # bounds the network's memory
+TILE_OVERLAP = 64  # the context that matters to a cell lies within this
+
+_LOCK = threading.Lock()  # a cv2.dnn network holds its input and output
+
+
+@dataclass(frozen=True, eq=False)
+class Outputs:
+    """The planes that `channels` describes, for a picture that was resized by `scale`."""
+
+    fine: Array  # probabilities, as uint8
+    coarse: Array  # logits
+    scale: float
+
+    def plane(self, name: str) -> Array:
+        return np.asarray(self.fine[FINE.index(name)])
+
+
+def resized(pixels: Picture, scale: float) -> Picture:
+    """Every position is multiplied by exactly `scale`, however the new size is rounded."""
+    if scale == 1:
+        return pixels
+    if min(pixels.shape[:2]) * scale < 1:
+        return cv2.resize(pixels, [max(round(side * scale), 1) for side in pixels.shape[1::-1]])
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method)
+
+
+def run_network(pixels: Picture, scale: float) -> Outputs:
+    ink = ink_of(resized(pixels, scale))
+    below, beside = (-side % STRIDE for side in ink.shape[:2])
+    paper = np.median(ink[-1], axis=0).tolist()
+    ink = cv2.copyMakeBorder(ink, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=paper)
+    height, width = ink.shape[:2]
+    fine = np.empty((len(FINE), height // FINE_CELL, width // FINE_CELL), np.uint8)
+    coarse = np.empty((COARSE_CHANNELS, height // COARSE_CELL, width // COARSE_CELL), np.float32)
+    for rows, columns in _tiles(height, width):
+        top, left = max(rows.start - TILE_OVERLAP, 0), max(columns.start - TILE_OVERLAP, 0)
+        parts = _forward(ink[top : rows.stop + TILE_OVERLAP, left : columns.stop + TILE_OVERLAP])
+        for whole, part, cell in zip((fine, coarse), parts, (FINE_CELL, COARSE_CELL), strict=True):
+            target = whole[:, _cells(rows, 0, cell), _cells(columns, 0, cell)]
+            target[...] = part[0, :, _cells(rows, top, cell), _cells(columns, left, cell)]
+    return Outputs(fine, coarse, scale)
+
+
+def _cells(pixels: slice, origin: int, cell: int) -> slice:
+    return slice((pixels.start - origin) // cell, (pixels.stop - origin) // cell)
+
+
+def _tiles(height: int, width: int) -> Iterator[tuple[slice, slice]]:
+    down = across = 1
+    while height * width > TILE_PIXELS * down * across:
+        if height / down > width / across:
+            down += 1
+        else:
+            across += 1
+
+    def spans(length: int, count: int) -> list[slice]:
+        cuts = [length // STRIDE * index // count * STRIDE for index in range(count + 1)]
+        return [slice(start, stop) for start, stop in pairwise(cuts)]
+
+    return product(spans(height, down), spans(width, across))
+
+
+@functools.cache
+def _network() -> cv2.dnn.Net:
+    content = (resources.files("digitizer.perception") / "segmenter.onnx").read_bytes()
+    return cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
+
+
+def _forward(ink: Picture) -> list[Array]:
+    planes = np.ascontiguousarray(ink.transpose(2, 0, 1)[None], np.float32)
+    planes *= 1 / 255
+    with _LOCK:
+        network = _network()
+        network.setInput(planes)
+        fine, coarse = network.forward(["fine", "coarse"])
+        return [fine * np.float32(255.99), coarse.copy()]

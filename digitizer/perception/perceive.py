@@ -1,0 +1,79 @@
+"""From pixels to a scene: its words, rules and swatches, and maps of its kinds of ink."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from dataclasses import dataclass, fields, replace
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Scene
+from digitizer.geometry import Array, Picture
+from digitizer.perception.channels import FINE, FINE_CELL
+from digitizer.perception.maps import InkMaps
+from digitizer.perception.network import Outputs, resized, run_network
+from digitizer.perception.rules import find_rules
+from digitizer.perception.sizing import IDEAL, network_scale
+from digitizer.perception.spots import find_spots
+from digitizer.perception.swatches import find_swatches
+from digitizer.perception.tilt import find_quarter_turn, find_skew
+from digitizer.perception.words import look_at, read_labels
+from digitizer.text.engine import Engine
+from digitizer.turning import turned
+
+# Up to this size a scene keeps the picture's own pixels, even if the network needs fewer.
+SCENE_PIXELS = 1_400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Perception:
+    """The scene shows the input turned by `rotation`, which has `size`, resized by `scale`."""
+
+    scene: Scene
+    maps: InkMaps
+    scale: float
+    rotation: float
+    size: tuple[int, int]
+
+
+def perceive(pixels: Picture, engine: Engine) -> Perception:
+    rotation = find_skew(pixels)
+    upright = turned(pixels, rotation)
+    outputs, labels = look_at(upright)
+    if quarter := find_quarter_turn(labels):
+        rotation += quarter
+        upright = turned(pixels, rotation)
+        outputs, labels = look_at(upright)
+    height, width = upright.shape[:2]
+    scale = max(outputs.scale, min(math.sqrt(SCENE_PIXELS / (height * width)), 1))
+    working = resized(upright, scale)
+    words = tuple(
+        replace(word, box=word.box.scaled(scale), height=word.height * scale)
+        for word in read_labels(upright, labels, engine)
+    )
+    text_height = statistics.median([w.height for w in words] or [IDEAL * scale / outputs.scale])
+    maps = ink_maps(outputs, working, scale)
+    rules = find_rules(working, maps, text_height)
+    swatches = find_swatches(working, maps, words, text_height)
+    scene = Scene(working, words, rules, swatches, text_height)
+    return Perception(scene, maps, scale, rotation, (width, height))
+
+
+def see(pixels: Picture, text_height: float) -> InkMaps:
+    """The maps of an upright picture whose text height is known, in its own pixels."""
+    return ink_maps(run_network(pixels, network_scale(pixels, text_height)), pixels, 1)
+
+
+def ink_maps(outputs: Outputs, working: Picture, scale: float) -> InkMaps:
+    """The network's output in the pixels of `working`, which is the picture resized by `scale`."""
+    factor = FINE_CELL * scale / outputs.scale
+
+    def enlarged(name: str) -> Array:
+        plane = cv2.resize(outputs.plane(name), None, fx=factor, fy=factor)
+        short = [(0, max(a - b, 0)) for a, b in zip(working.shape, plane.shape, strict=False)]
+        return np.pad(plane[: working.shape[0], : working.shape[1]], short, mode="edge")
+
+    planes = {field.name: enlarged(field.name) for field in fields(InkMaps) if field.name in FINE}
+    return InkMaps(**planes, spots=find_spots(outputs, scale))

@@ -1,0 +1,71 @@
+"""Finds how far a picture must be turned to stand upright."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array, Picture
+from digitizer.perception.labels import Label
+from digitizer.perception.network import resized
+
+MOST_SKEW = 6.0
+LEAST_SKEW = 0.12  # less moves the end of an axis by about a pixel
+SKEW_PIXELS = 1_000_000
+EDGE_CONTRAST = 40
+EDGE_POINTS = 3000
+CLEAR_GAIN = 1.15  # how much better the edges must line up than they do already
+FEWEST_LABELS = 4
+CLEAR_SHARE = 0.75
+
+
+def find_skew(pixels: Picture) -> float:
+    """The degrees anticlockwise that make the picture's edges level and upright."""
+    step = math.ceil(math.sqrt(pixels.shape[0] * pixels.shape[1] / SKEW_PIXELS))
+    grey = cv2.cvtColor(resized(pixels, 1 / step), cv2.COLOR_RGB2GRAY)
+    if min(grey.shape) < 16:
+        return 0.0
+    level = _edge_points(cv2.absdiff(grey[1:], grey[:-1]))
+    # A quarter turn makes the upright edges level too.
+    upright = _edge_points(cv2.absdiff(grey[:, 1:], grey[:, :-1]))[::-1] * [[1], [-1]]
+    if not level.size or not upright.size:
+        return 0.0
+    unturned = _alignment(level, 0), _alignment(upright, 0)
+
+    def gain(degrees: float) -> float:
+        return math.sqrt(
+            _alignment(level, degrees) / unturned[0] * _alignment(upright, degrees) / unturned[1]
+        )
+
+    rough = max(np.arange(-MOST_SKEW, MOST_SKEW + 0.1, 0.25).tolist(), key=gain)
+    skew = max((rough + np.arange(-0.2, 0.21, 0.025)).tolist(), key=gain)
+    return round(float(skew), 3) if abs(skew) >= LEAST_SKEW and gain(skew) > CLEAR_GAIN else 0.0
+
+
+def _edge_points(contrast: Array) -> Array:
+    """A row of x and a row of y."""
+    places = np.flatnonzero(contrast > EDGE_CONTRAST)
+    y, x = np.divmod(places[:: len(places) // EDGE_POINTS + 1], contrast.shape[1])
+    return np.array([x, y], float)
+
+
+def _alignment(points: Array, degrees: float) -> float:
+    """The number of pairs of points that would share a row after the turn."""
+    rows = points[1] - points[0] * math.tan(math.radians(degrees))
+    counts = np.bincount((rows - rows.min() + 0.5).astype(np.intp))
+    return float(counts @ counts)
+
+
+def find_quarter_turn(labels: Sequence[Label]) -> int:
+    """The degrees anticlockwise that stand a figure up, if its labels show it to lie sideways."""
+    counts = Counter(label.angle for label in labels)
+    enough = max(CLEAR_SHARE * len(labels), FEWEST_LABELS)
+    if counts[-90] >= enough:
+        return 90
+    # An upright figure may have all its tick labels read upwards, but then it has level titles.
+    ink: Counter[float] = Counter()
+    for label in labels:
+        ink[label.angle] += len(label.cells)
+    return -90 if counts[90] >= enough and ink[0] <= ink[180] + 0.05 * ink[90] else 0

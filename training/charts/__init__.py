@@ -1,0 +1,1 @@
+"""Seeded random charts with known values, and exact maps of what each pixel shows."""

@@ -1,0 +1,109 @@
+"""Bars: grouped, stacked, sideways, and histograms."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from digitizer.geometry import Box
+from training.charts import wording
+from training.charts.canvas import WHITE, Canvas, Patch
+from training.charts.dice import Dice
+from training.charts.series import DrawnSeries, pick_whiskers, trend
+from training.charts.theme import BLACK, Theme, pick_patches
+
+
+def _point(box: Box, sideways: bool, along: float, value: float) -> tuple[float, float]:
+    x, y = (value, along) if sideways else (along, value)
+    return box.left + x * box.width, box.bottom - y * box.height
+
+
+def _between(first: tuple[float, float], second: tuple[float, float]) -> Box:
+    return Box.around([Box(*first, *first), Box(*second, *second)])
+
+
+def draw_bars(
+    canvas: Canvas, dice: Dice, theme: Theme, box: Box, groups: int, sideways: bool
+) -> list[DrawnSeries]:
+    count = dice.weighted({1: 4, 2: 3, 3: 2, 4: 1.5, 6: 0.5})
+    stacked = count > 1 and dice.chance(0.35)
+    slots = 1 if stacked else count
+    slot = dice.uniform(0.45, 0.9) / groups / slots
+    half = slot / 2 * dice.choice((1, 1, 0.88))
+    zero = dice.uniform(0.2, 0.5) if not stacked and dice.chance(0.18) else 0
+    patches = pick_patches(dice, theme, max(count, groups))
+    color_each = count == 1 and dice.chance(0.3)
+    whiskers = pick_whiskers(dice, theme) if not stacked and dice.chance(0.3) else None
+    arms = dice.choice(((1,), (1, -1), (1, -1)))
+    printed = dice.weighted({"": 6, "inside": 3 if stacked else 0.7, "end": 0 if stacked else 3})
+    bases, drawn, bars = np.full(groups, float(zero)), [], []
+    for index in range(count):
+        ends = bases + dice.bulk.uniform(0.03, 0.92, groups) / (count if stacked else 1) - zero
+        shift = 0 if stacked else (index - (count - 1) / 2) * slot
+        tips = []
+        for group, (base, end) in enumerate(zip(bases.tolist(), ends.tolist(), strict=True)):
+            along = (group + 0.5) / groups + shift
+            bar = _between(
+                _point(box, sideways, along - half, base), _point(box, sideways, along + half, end)
+            )
+            patch = patches[group if color_each else index]
+            canvas.patch(bar, patch)
+            tips.append(_point(box, sideways, along, end))
+            error = dice.uniform(0.015, 0.09) if whiskers else 0
+            for arm in arms if whiskers else ():
+                assert whiskers
+                whiskers.draw(canvas, tips[-1], _point(box, sideways, along, end + arm * error))
+            bars.append((bar, patch, _point(box, sideways, along, max(end, base) + error)))
+        color = theme.colors[index % len(theme.colors)]
+        drawn.append(DrawnSeries(color, np.array(tips), patch=patches[index]))
+        bases = ends if stacked else bases
+    if zero:
+        canvas.rule(_point(box, sideways, 0, zero), _point(box, sideways, 1, zero), theme.spine)
+    if printed:
+        _print_values(canvas, dice, theme, bars, sideways, inside=printed == "inside")
+    return drawn
+
+
+def _print_values(
+    canvas: Canvas,
+    dice: Dice,
+    theme: Theme,
+    bars: list[tuple[Box, Patch, tuple[float, float]]],
+    sideways: bool,
+    inside: bool,
+) -> None:
+    gap = theme.unit * dice.uniform(0.15, 0.7)
+    turned = not sideways and bars[0][0].width < 2.5 * theme.unit and dice.chance(0.5)
+    for bar, patch, (x, y) in bars[:40]:
+        text = wording.number(dice)
+        if inside and min(bar.width, bar.height) > 1.2 * theme.notes.height:
+            color = WHITE if sum(patch.fill or theme.panel) < 420 else BLACK
+            canvas.text(text, bar.centre, replace(theme.notes, color=color), angle=90 * turned)
+        elif not inside and sideways:
+            canvas.text(text, (x + gap, y), theme.notes, (0, 0.5))
+        elif not inside:
+            canvas.text(
+                text, (x, y - gap), theme.notes, (0, 0.5) if turned else (0.5, 1), 90 * turned
+            )
+
+
+def draw_histogram(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> list[DrawnSeries]:
+    bins = round(dice.spread(7, max(box.width / 5, 8)))
+    edges = np.linspace(0.04, 0.96, bins + 1)
+    middles = (edges[1:] + edges[:-1]) / 2
+    half = (edges[1] - edges[0]) / 2 * dice.choice((1, 1, 0.85))
+    drawn = []
+    for patch in pick_patches(dice, theme, dice.choice((1, 1, 1, 2))):
+        bell = np.exp(-(((middles - dice.uniform(0.2, 0.7)) / dice.uniform(0.1, 0.35)) ** 2))
+        heights = dice.choice((bell, bell, trend(dice, middles))) * dice.bulk.uniform(
+            0.7, 0.95, bins
+        )
+        tips = []
+        for middle, height in zip(middles.tolist(), heights.tolist(), strict=True):
+            corners = (
+                _point(box, False, middle - half, 0),
+                _point(box, False, middle + half, height),
+            )
+            canvas.patch(_between(*corners), replace(patch, alpha=0.6) if drawn else patch)
+            tips.append(_point(box, False, middle, height))
+        drawn.append(DrawnSeries(patch.fill or theme.ink, np.array(tips), patch=patch))
+    return drawn

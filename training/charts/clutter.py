@@ -1,0 +1,135 @@
+"""Ink that is not data: notes, arrows, brackets, prose, tables and photographs."""
+
+import cmath
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Box
+from training.charts import wording
+from training.charts.canvas import Canvas, Pen, corners_of
+from training.charts.dice import Dice
+from training.charts.theme import Theme, any_color, pick_pen
+
+
+def _somewhere(dice: Dice, box: Box) -> tuple[float, float]:
+    return dice.uniform(box.left, box.right), dice.uniform(box.top, box.bottom)
+
+
+def draw_shading(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    start, end = sorted((dice.random(), dice.random()))
+    if dice.chance(0.6):
+        span = box._replace(left=box.left + start * box.width, right=box.left + end * box.width)
+    else:
+        span = box._replace(top=box.top + start * box.height, bottom=box.top + end * box.height)
+    color = dice.choice((theme.ink, any_color(dice)))
+    canvas.fill(corners_of(span), color, dice.uniform(0.04, 0.18), "band")
+
+
+def _draw_reference(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    x, y = _somewhere(dice, box)
+    color = dice.choice((theme.ink, (128, 128, 128), any_color(dice)))
+    pen = pick_pen(dice, color, max(theme.unit * dice.spread(0.08, 0.25), 0.8), 0.8)
+    level, upright = [(box.left, y), (box.right, y)], [(x, box.top), (x, box.bottom)]
+    canvas.stroke(dice.choice((level, level, upright, corners_of(box)[1::2])), pen, "line")
+    if dice.chance(0.3):
+        lettering = replace(theme.notes, color=color)
+        at = (x - theme.unit / 3, y - theme.unit / 3)
+        canvas.text(wording.phrase(dice, 3), at, lettering, (0, 1), dice.choice((0, 0, 90)))
+
+
+def _draw_arrow(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    tip = complex(*_somewhere(dice, box))
+    back = cmath.rect(
+        theme.unit, dice.choice((dice.uniform(0, 6.3), dice.randrange(4) * np.pi / 2))
+    )
+    tail, size = tip + back * dice.uniform(2, 7), dice.uniform(0.5, 1.1)
+    pen = Pen(dice.choice((theme.ink, theme.ink, any_color(dice))), max(theme.unit / 9, 0.8))
+    head = [tip + back * size * (1 + 0.4j), tip, tip + back * size * (1 - 0.4j)]
+    corners = [(corner.real, corner.imag) for corner in head]
+    canvas.stroke([(tail.real, tail.imag), corners[1]], pen, None)
+    if dice.chance(0.6):
+        canvas.fill(corners, pen.color)
+    else:
+        canvas.stroke(corners, pen, None)
+    at = tail + back * 0.5
+    anchor = (float(back.real < 0), float(back.imag < 0))
+    canvas.text(wording.phrase(dice, 3), (at.real, at.imag), theme.notes, anchor)
+
+
+def _draw_bracket(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    x, y = _somewhere(dice, box._replace(bottom=box.centre[1]))
+    right, drop = x + theme.unit * dice.uniform(2, 9), theme.unit * dice.uniform(0, 0.7)
+    pen = Pen(theme.ink, theme.spine.width)
+    canvas.stroke([(x, y + drop), (x, y), (right, y), (right, y + drop)], pen, None)
+    text = dice.choice(("**", "***", "ns", "p < 0.05"))
+    canvas.text(text, ((x + right) / 2, y - theme.unit / 4), theme.notes, (0.5, 1))
+
+
+def _draw_note(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    x, y = _somewhere(dice, box)
+    lettering = replace(
+        theme.notes,
+        color=any_color(dice) if dice.chance(0.3) else theme.ink,
+        height=theme.notes.height * dice.choice((1, 1, dice.uniform(1, 1.8))),
+        italic=dice.chance(0.15),
+    )
+    pitch, align = lettering.height * dice.uniform(1.45, 2), dice.choice((0, 0.5))
+    rows = [
+        canvas.text(wording.phrase(dice, 4), (x, y + row * pitch), lettering, (align, 0.5))
+        for row in range(dice.choice((1, 1, 2, 3)))
+    ]
+    if all(rows) and dice.chance(0.2):
+        around = Box.around(row for row in rows if row)
+        canvas.frame(around.grown(theme.unit * 0.4), Pen(lettering.color, theme.spine.width))
+
+
+def annotate(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    chances = {_draw_reference: 0.22, _draw_arrow: 0.1, _draw_bracket: 0.05, _draw_note: 0.25}
+    for draw, chance in chances.items():
+        while dice.chance(chance):
+            draw(canvas, dice, theme, box)
+
+
+def _draw_prose(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    for y in np.arange(box.top, box.bottom, theme.unit * dice.uniform(1.6, 2.2)).tolist():
+        words = " ".join(wording.phrase(dice, 3) for _ in range(12)).split()
+        count = max(int(box.width / theme.unit / 5), 1)
+        canvas.text(" ".join(words[:count]), (box.left, y), theme.ticks, (0, 0))
+
+
+def _draw_table(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    pitch, ruled = theme.unit * dice.uniform(1.8, 3), dice.chance(0.6)
+    for y in np.arange(box.top, box.bottom, pitch).tolist():
+        if ruled:
+            canvas.rule((box.left, y), (box.right, y), theme.spine)
+        for x in np.arange(box.left, box.right, theme.unit * 8).tolist():
+            canvas.text(wording.number(dice), (x, y + pitch / 2), theme.ticks, (0, 0.5))
+
+
+def _draw_photo(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    size = (max(int(box.width), 1), max(int(box.height), 1))
+    texture = np.zeros((size[1], size[0], 3), np.float32)
+    for cells in (3, 9, 30, 90):
+        noise = dice.bulk.normal(0, dice.uniform(0, 130) / cells**0.4, (cells, cells, 4))
+        tinted = (noise[..., :1] + noise[..., 1:] / 2).astype(np.float32)
+        texture += cv2.resize(tinted, size, interpolation=cv2.INTER_CUBIC)
+    canvas.paste(np.clip(texture + any_color(dice), 0, 255).astype(np.uint8), box)
+
+
+def _draw_pie(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    cuts = np.sort(np.append(dice.bulk.random(dice.randint(2, 5)), (0, 1))) * 2 * np.pi
+    radius = min(box.width, box.height) * 0.4
+    for index in range(len(cuts) - 1):
+        angles = np.linspace(cuts[index], cuts[index + 1], 31)
+        rim = radius * np.column_stack([np.cos(angles), np.sin(angles)])
+        canvas.fill(np.vstack([rim, (0, 0)]) + box.centre, theme.colors[index % len(theme.colors)])
+        x, y = (1.25 * rim[15] + box.centre).tolist()
+        canvas.text(wording.number(dice), (x, y), theme.ticks)
+
+
+def draw_other(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    """Fills a box with something that is not an x-y chart."""
+    draw = dice.choice((_draw_prose, _draw_table, _draw_photo, _draw_photo, _draw_pie))
+    draw(canvas, dice, theme, box.grown(-theme.unit))

@@ -1,0 +1,233 @@
+"""Curves, markers, bands and error bars."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitizer.geometry import Array, Box, Rgb
+from training.charts import wording
+from training.charts.axes import to_pixels
+from training.charts.canvas import Canvas, Marker, Patch, Pen
+from training.charts.dice import Dice
+from training.charts.theme import Theme, pick_finish, pick_form, pick_marker, pick_pen
+
+
+@dataclass(frozen=True)
+class DrawnSeries:
+    """A series as drawn: its look, and its points in pixels."""
+
+    color: Rgb
+    points: Array
+    pen: Pen | None = None
+    marker: Marker | None = None
+    patch: Patch | None = None
+    whiskers: Whiskers | None = None
+
+
+@dataclass(frozen=True)
+class Whiskers:
+    pen: Pen
+    cap: float  # half its length
+
+    def draw(self, canvas: Canvas, start: tuple[float, float], end: tuple[float, float]) -> None:
+        """One arm, with a cap on its `end`."""
+        canvas.stroke([start, end], self.pen, "whisker")
+        if self.cap:
+            dx, dy = (self.cap, 0.0) if start[0] == end[0] else (0.0, self.cap)
+            canvas.stroke(
+                [(end[0] - dx, end[1] - dy), (end[0] + dx, end[1] + dy)], self.pen, "whisker"
+            )
+
+
+def pick_whiskers(dice: Dice, theme: Theme) -> Whiskers:
+    cap = theme.unit * dice.uniform(0.2, 0.7) if dice.chance(0.7) else 0
+    return Whiskers(Pen(theme.ink, max(theme.unit * dice.spread(0.06, 0.2), 0.7)), cap)
+
+
+def trend(dice: Dice, x: Array) -> Array:
+    """A plausible course of values from 0 to 1."""
+    kind = dice.choice(("line", "rise", "rise", "step", "peak", "wave", "walk"))
+    middle = dice.uniform(0.2, 0.8)
+    if kind == "line":
+        shape = x ** dice.spread(0.5, 3)
+    elif kind == "rise":
+        shape = 1 - np.exp(-x * dice.spread(2, 25))
+    elif kind == "step":
+        shape = np.tanh((x - middle) * dice.spread(4, 40))
+    elif kind == "peak":
+        shape = 1 / (1 + ((x - middle) / dice.spread(0.015, 0.3)) ** 2)
+    elif kind == "wave":
+        shape = np.sin(x * dice.spread(4, 40) + 6 * middle) * np.exp(-x * dice.uniform(0, 3))
+    else:
+        shape = np.cumsum(dice.bulk.normal(size=len(x)))
+    shape = (shape - shape.min()) / (np.ptp(shape) + 1e-9)
+    start, end = dice.choice((0.0, dice.random(), dice.random())), dice.uniform(0.05, 1)
+    return np.asarray(start + (end - start) * (shape if dice.chance(0.6) else 1 - shape))
+
+
+def _courses(dice: Dice, x: Array, count: int, noise: float) -> list[Array]:
+    """Values of several series, which often run close together."""
+    shared, closeness = trend(dice, x), dice.choice((0, 0, 0.6, 0.85))
+    return [
+        np.clip(
+            closeness * shared
+            + (1 - closeness) * trend(dice, x)
+            + dice.bulk.normal(0, noise, len(x)),
+            0,
+            1,
+        )
+        for _ in range(count)
+    ]
+
+
+def _places(dice: Dice, count: int) -> Array:
+    margin = dice.choice((0, 0.045, 0.045, 0.1))
+    even = np.linspace(0, 1, count)
+    shares = dice.choice((even, even, even, even**2.2, np.sort(dice.bulk.random(count))))
+    return np.asarray(margin + (1 - 2 * margin) * shares)
+
+
+def _draw_band(canvas: Canvas, dice: Dice, series: DrawnSeries, reach: float) -> None:
+    count = len(series.points)
+    half = reach * (0.3 + trend(dice, np.linspace(0, 1, count)) + dice.bulk.random(count) * 0.15)
+    shift = np.column_stack([np.zeros(count), half])
+    around = np.vstack([series.points - shift, (series.points + shift)[::-1]])
+    canvas.fill(around, series.color, dice.uniform(0.1, 0.4), "band")
+
+
+def _draw_whiskers(canvas: Canvas, dice: Dice, series: DrawnSeries, unit: float) -> None:
+    assert series.whiskers
+    upright, level = [(0, 1), (0, -1)], [(1, 0), (-1, 0)]
+    arms = dice.choices((upright, upright + level, level, upright[1:]), (14, 4, 1, 1))[0]
+    reach = unit * dice.spread(0.7, 4)
+    for x, y in series.points.tolist():
+        length = reach * dice.uniform(0.4, 1.5)
+        for dx, dy in arms:
+            series.whiskers.draw(canvas, (x, y), (x + dx * length, y + dy * length))
+
+
+def draw_series(
+    canvas: Canvas, dice: Dice, theme: Theme, box: Box, drawn: list[DrawnSeries]
+) -> None:
+    banded, lines_on_top = dice.chance(0.17), dice.chance(0.15)
+    with canvas.clipped(box):
+        for series in drawn:
+            if banded and series.pen:
+                _draw_band(canvas, dice, series, theme.unit * dice.spread(0.5, 3))
+    with canvas.clipped(box.grown(dice.choice((0, 30)))):
+        for series in drawn:
+            if series.whiskers:
+                _draw_whiskers(canvas, dice, series, theme.unit)
+            if series.pen and not lines_on_top:
+                canvas.stroke(series.points, series.pen, "line")
+            if series.marker:
+                canvas.markers(series.points, series.marker)
+            if series.pen and lines_on_top:
+                canvas.stroke(series.points, series.pen, "line")
+
+
+def marked_series(
+    dice: Dice, theme: Theme, box: Box, count: int, places: Array | None = None
+) -> list[DrawnSeries]:
+    """Series of markers along a course, mostly joined by lines."""
+    size = max(theme.unit * dice.spread(0.38, 1.5), 3.2)
+    if places is None:
+        most = box.width / size * (1.6 if dice.chance(0.15) else 0.6)
+        places = _places(dice, round(dice.spread(4, max(most, 5))))
+    joined, broken = dice.chance(0.78), dice.choice((0, 0, 0.5, 1))
+    width = max(size * dice.spread(0.1, 0.42), 0.7)
+    form, finish = dice.choice((None, None, "circle", pick_form(dice))), pick_finish(dice)
+    whiskers = pick_whiskers(dice, theme) if dice.chance(0.25) and len(places) < 30 else None
+    inked_whiskers, inked_lines, varied = dice.chance(0.25), dice.chance(0.06), dice.chance(0.25)
+    drawn = []
+    for index, y in enumerate(_courses(dice, places, count, dice.spread(0.003, 0.06))):
+        color = theme.colors[index % len(theme.colors)]
+        finish = pick_finish(dice) if varied else finish
+        marker = pick_marker(dice, theme, color, size, form or pick_form(dice), finish)
+        pen = pick_pen(dice, theme.ink if inked_lines else color, width, broken)
+        if whiskers and not inked_whiskers:
+            whiskers = replace(whiskers, pen=replace(whiskers.pen, color=color))
+        points = to_pixels(box, places, 0.96 * y + 0.02 * (index % 2))
+        drawn.append(DrawnSeries(color, points, pen if joined else None, marker, None, whiskers))
+        if not joined and dice.chance(0.4):
+            fit = np.polynomial.Polynomial.fit(
+                *points.T, deg=min(len(places) - 1, dice.randint(1, 4))
+            )
+            drawn.append(DrawnSeries(pen.color, np.column_stack(fit.linspace(50)), pen))
+    return drawn
+
+
+def scattered_series(dice: Dice, theme: Theme, box: Box, count: int) -> list[DrawnSeries]:
+    size = max(theme.unit * dice.spread(0.25, 1.5), 2.4)
+    most = max(min(box.area / size**2 / 12 / count, 250), 4)
+    form, finish = dice.choice((None, "circle")), pick_finish(dice)
+    alpha = dice.uniform(0.3, 0.8) if dice.chance(0.3) else 1
+    whiskers = pick_whiskers(dice, theme) if dice.chance(0.12) else None
+    drawn = []
+    for index in range(count):
+        color = theme.colors[index % len(theme.colors)]
+        points = round(dice.spread(2, min(most, 10) if whiskers else most))
+        x = dice.bulk.normal(dice.uniform(0.3, 0.7), dice.uniform(0.1, 0.3), points) % 1
+        y = (trend(dice, x) + dice.bulk.normal(0, dice.spread(0.03, 0.2), points)) % 1
+        marker = pick_marker(dice, theme, color, size, form or pick_form(dice), finish)
+        marker = replace(marker, alpha=alpha)
+        drawn.append(DrawnSeries(color, to_pixels(box, x, y), None, marker, None, whiskers))
+    return drawn
+
+
+def curve_series(dice: Dice, theme: Theme, box: Box, count: int) -> list[DrawnSeries]:
+    """Lines with no markers, whose corners, dots and spikes must not be taken for any."""
+    kind = dice.weighted({"smooth": 5, "corners": 3, "noisy": 2.5, "steps": 1.2, "loop": 0.6})
+    points = {"corners": dice.randint(4, 30), "steps": dice.randint(8, 50)}.get(kind, 90)
+    if kind == "noisy":
+        points = round(dice.spread(50, 350))
+    x = np.linspace(*dice.choice(((0, 1), (0.045, 0.955))), points)
+    noise = 0 if kind in ("smooth", "loop") else dice.spread(0.004, 0.06)
+    width, broken = max(theme.unit * dice.spread(0.07, 0.42), 0.6), dice.choice((0, 0.4, 0.7))
+    whiskers = pick_whiskers(dice, theme) if kind == "corners" and dice.chance(0.15) else None
+    drawn = []
+    for index, y in enumerate(_courses(dice, x, count, noise)):
+        color = theme.colors[index % len(theme.colors)]
+        if kind == "steps":
+            pixels = to_pixels(box, np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1])
+        elif kind == "loop":
+            sway = np.sin(x * 7 + dice.uniform(0.2, 1.5)) * dice.uniform(0.1, 0.45)
+            pixels = to_pixels(box, 0.5 + sway, 0.5 + np.tanh(2 * np.sin(x * 7)) * (0.1 + y / 3))
+        else:
+            pixels = to_pixels(box, x, y)[: dice.choice((None, None, None, 3 * points // 4))]
+        if whiskers:
+            whiskers = replace(whiskers, pen=replace(whiskers.pen, color=color))
+        pen = pick_pen(dice, color, width, broken)
+        drawn.append(DrawnSeries(color, pixels, pen, whiskers=whiskers))
+    return drawn
+
+
+def draw_areas(canvas: Canvas, dice: Dice, theme: Theme, box: Box, count: int) -> list[DrawnSeries]:
+    x = np.linspace(0, 1, dice.randint(6, 60))
+    alpha, outlined = dice.choice((1, dice.uniform(0.25, 0.8))), dice.chance(0.5)
+    floor, drawn = np.zeros(len(x)), []
+    for index, y in enumerate(_courses(dice, x, count, 0.02)):
+        color = theme.colors[index % len(theme.colors)]
+        top = floor + (0.15 + 0.8 * y) / count
+        points = to_pixels(box, x, top)
+        canvas.fill(np.vstack([points, to_pixels(box, x, floor)[::-1]]), color, alpha, "band")
+        if outlined and alpha < 1:
+            canvas.stroke(points, Pen(color, max(theme.unit / 7, 1)), "line")
+        drawn.append(DrawnSeries(color, points, patch=Patch(color, alpha=alpha)))
+        floor = top
+    return drawn
+
+
+def label_points(canvas: Canvas, dice: Dice, theme: Theme, drawn: list[DrawnSeries]) -> None:
+    """Writes values or names beside points."""
+    named, colored = dice.chance(0.4), dice.chance(0.5)
+    for series in drawn[:3]:
+        lettering = replace(theme.notes, color=series.color) if colored else theme.notes
+        gap = (series.marker.size / 2 if series.marker else 0) + theme.unit * dice.uniform(0.2, 0.7)
+        dx, dy = dice.choice(((0, -1), (0, -1), (0, 1), (1, 0), (-1, 0), (0.7, -0.7)))
+        for x, y in series.points[:: 1 + len(series.points) // 12].tolist():
+            text = wording.phrase(dice, 2) if named else wording.number(dice)
+            anchor = (0.5 - round(dx) / 2, 0.5 - round(dy) / 2)
+            canvas.text(text, (x + dx * gap, y + dy * gap), lettering, anchor)

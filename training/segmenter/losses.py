@@ -1,0 +1,59 @@
+"""How wrong the network is on a batch, part by part."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from digitizer.perception import channels
+from digitizer.perception.channels import FINE
+from training.segmenter import samples
+
+# Small, rare things weigh more, so that each kind gets a fair share of the network.
+WEIGHTS = {
+    "text": 6, "core": 12, "line": 8, "dashed": 3, "whisker": 14,
+    "bar": 4, "band": 2, "furniture": 3, "swatch": 10, "centre": 70,
+}  # fmt: skip
+LINE, DASHED, TEXT, CORE = (FINE.index(name) for name in ("line", "dashed", "text", "core"))
+
+
+def fine_losses(logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    weights = torch.ones_like(targets)
+    weights[:, DASHED] = targets[:, LINE]
+    # Where a core bridges two labels or breaks within one, a whole label is lost.
+    weights[:, CORE] += targets[:, TEXT]
+    errors = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="none")
+    means = errors.permute(0, 2, 3, 1).reshape(-1, len(FINE)).mean(dim=0)
+    return {name: WEIGHTS[name] * mean for name, mean in zip(FINE, means, strict=True)}
+
+
+def _size_loss(guesses: Tensor, stored: Tensor) -> Tensor:
+    truth = torch.log(stored / (samples.SIZE_STEPS * channels.UNIT_SIZE))
+    return functional.smooth_l1_loss(guesses, truth, beta=0.1, reduction="sum")
+
+
+def coarse_losses(logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    logits, targets = logits.permute(0, 2, 3, 1), targets.permute(0, 2, 3, 1)
+    on_marker = targets[..., samples.SHAPE_PLANE] > 0
+    on_label = targets[..., samples.DIRECTION_PLANE] > 0
+    marker, true_marker = logits[on_marker], targets[on_marker].long()
+    label, true_label = logits[on_label], targets[on_label].long()
+    # The added counts keep a batch with few markers or labels from weighing them too much.
+    per_marker, per_label = 1 / (len(marker) + 50), 1 / (len(label) + 200)
+    shape = functional.cross_entropy(
+        marker[:, channels.SHAPE], true_marker[:, samples.SHAPE_PLANE] - 1, reduction="sum"
+    )
+    hollow = functional.binary_cross_entropy_with_logits(
+        marker[:, channels.HOLLOW], true_marker[:, samples.HOLLOW_PLANE].float(), reduction="sum"
+    )
+    direction = functional.cross_entropy(
+        label[:, channels.DIRECTION], true_label[:, samples.DIRECTION_PLANE] - 1, reduction="sum"
+    )
+    size = _size_loss(marker[:, channels.MARKER_SIZE], true_marker[:, samples.SIZE_PLANE])
+    height = _size_loss(label[:, channels.TEXT_HEIGHT], true_label[:, samples.HEIGHT_PLANE])
+    return {
+        "shape": 0.2 * per_marker * shape,
+        "hollow": 0.15 * per_marker * hollow,
+        "size": 0.4 * per_marker * size,
+        "direction": 0.3 * per_label * direction,
+        "height": 0.6 * per_label * height,
+    }

@@ -1,0 +1,130 @@
+"""Turns drawn charts into batches of crops with their targets."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from digitizer.geometry import Array
+from digitizer.perception.channels import COARSE_CELL, DIRECTIONS, FINE, FINE_CELL, ink_of
+from digitizer.perception.maps import MARKER_SHAPES
+from training.charts.dice import Dice
+from training.charts.figure import Chart, draw_chart
+
+POOL_SIZE = 500
+FIRST_POOL_SIZE = 120
+SIZE_STEPS = 8  # sizes are stored in bytes, in eighths of a pixel
+# The planes of the coarse targets. Classes count from 1, since 0 means that nothing is there.
+SHAPE_PLANE, HOLLOW_PLANE, SIZE_PLANE, DIRECTION_PLANE, HEIGHT_PLANE = range(5)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Arrays of rows × columns × planes, and the places that are worth a crop."""
+
+    ink: Array
+    fine: Array
+    coarse: Array
+    sights: list[Array]
+
+
+def centre_map(chart: Chart) -> Array:
+    """A bell curve on each marker, whose peak lies between cells as the marker does."""
+    heat = np.zeros(chart.maps.shape[1:], np.float32)
+    for spot in chart.spots:
+        sigma = min(max(0.16 * spot.size, 1.6), 3) / FINE_CELL
+        x, y = spot.x / FINE_CELL - 0.5, spot.y / FINE_CELL - 0.5
+        left, top = max(round(x) - 4, 0), max(round(y) - 4, 0)
+        window = heat[top : top + 9, left : left + 9]
+        rows, columns = np.ogrid[top : top + window.shape[0], left : left + window.shape[1]]
+        np.maximum(window, np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / (2 * sigma**2)), window)
+    return np.asarray(heat * 255 + 0.5, np.uint8)
+
+
+def _direction(angle: float) -> int:
+    if angle % 90:
+        return DIRECTIONS.index(45 if angle % 180 < 90 else -45)
+    return [direction % 360 for direction in DIRECTIONS].index(int(angle) % 360)
+
+
+def _coarse_targets(chart: Chart, quarters: int) -> Array:
+    planes = np.zeros((5, *(side // COARSE_CELL for side in chart.pixels.shape[:2])), np.uint8)
+    for spot in chart.spots:
+        # The cells that a centre found a pixel away would fall in.
+        rows, columns = (
+            slice(
+                max(math.floor((at - 1) / COARSE_CELL), 0), math.floor((at + 1) / COARSE_CELL) + 1
+            )
+            for at in (spot.y, spot.x)
+        )
+        # A turned triangle points another way, so turned charts teach no shapes.
+        planes[SHAPE_PLANE, rows, columns] = 0 if quarters else MARKER_SHAPES.index(spot.shape) + 1
+        planes[HOLLOW_PLANE, rows, columns] = spot.hollow
+        planes[SIZE_PLANE, rows, columns] = min(spot.size * SIZE_STEPS, 255)
+    for label in chart.labels:
+        corners = np.round((label.corners / COARSE_CELL - 0.5) * 16).astype(np.int32)
+        direction = _direction(label.angle + 90 * quarters) + 1
+        cv2.fillConvexPoly(planes[DIRECTION_PLANE], corners, (direction,), shift=4)
+        cv2.fillConvexPoly(planes[HEIGHT_PLANE], corners, (label.height * SIZE_STEPS,), shift=4)
+    return planes
+
+
+def to_sample(chart: Chart, quarters: int = 0) -> Sample:
+    """The chart with its targets, turned anticlockwise by `quarters`."""
+    fine = np.concatenate([chart.maps, centre_map(chart)[None]]).transpose(1, 2, 0)
+    coarse = _coarse_targets(chart, quarters).transpose(1, 2, 0)
+    ink, fine, coarse = (
+        np.ascontiguousarray(np.rot90(array, quarters))
+        for array in (ink_of(chart.pixels), fine, coarse)
+    )
+    sights = [
+        np.argwhere(fine[::2, ::2, FINE.index(name)] > 100).astype(np.int16) * COARSE_CELL
+        for name in ("core", "core", "centre", "centre", "line", "swatch", "whisker", "bar")
+    ]
+    return Sample(ink, fine, coarse, [places for places in sights if len(places)])
+
+
+class Pool:
+    """The latest charts. Each is cropped several times, since drawing costs as much as a crop."""
+
+    def __init__(self, seed: int) -> None:
+        self._dice = Dice(seed)
+        self._samples: deque[Sample] = deque(maxlen=POOL_SIZE)
+        for _ in range(FIRST_POOL_SIZE):
+            self.add_chart()
+
+    def add_chart(self) -> None:
+        chart = draw_chart(self._dice.getrandbits(48))
+        self._samples.append(to_sample(chart, self._dice.weighted({0: 48, 1: 1, 3: 1})))
+
+    def batch(self, count: int, side: int) -> tuple[Tensor, Tensor, Tensor]:
+        crops = [self._crop(self._dice.choice(self._samples), side) for _ in range(count)]
+        ink, fine, coarse = (
+            torch.from_numpy(np.stack(arrays)).permute(0, 3, 1, 2)
+            for arrays in zip(*crops, strict=True)
+        )
+        return ink / 255, fine / 255, coarse
+
+    def _crop(self, sample: Sample, side: int) -> tuple[Array, Array, Array]:
+        dice, shape = self._dice, sample.ink.shape[:2]
+        middle = [dice.randrange(length) for length in shape]
+        if sample.sights and dice.chance(0.92):
+            places = dice.choice(sample.sights)
+            middle = places[dice.randrange(len(places))].tolist()
+        top, left = (
+            max(min(at - dice.randint(side // 5, 4 * side // 5), length - side), 0) // 4 * 4
+            for at, length in zip(middle, shape, strict=True)
+        )
+
+        def cut(array: Array, cell: int) -> Array:
+            part = array[top // cell :, left // cell :][: side // cell, : side // cell]
+            missing = [(0, side // cell - length) for length in part.shape[:2]]
+            return np.pad(part, [*missing, (0, 0)]) if min(shape) < side else part
+
+        # Shuffled primaries multiply the palettes at no cost.
+        ink = cut(sample.ink, 1)[..., dice.sample(range(3), 3)]
+        return ink, cut(sample.fine, FINE_CELL), cut(sample.coarse, COARSE_CELL)

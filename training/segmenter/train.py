@@ -1,0 +1,77 @@
+"""Trains the segmenter: `python -m training.segmenter.train FOLDER --minutes 60`.
+
+A run goes on from the checkpoint in FOLDER, if there is one.
+"""
+
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import click
+import torch
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from training.segmenter.losses import coarse_losses, fine_losses
+from training.segmenter.muon import Muon
+from training.segmenter.network import new_network
+from training.segmenter.samples import Pool
+
+# Crops and their side. Small ones are varied, and large ones teach the use of context.
+BATCHES = ((10, 112), (8, 128), (5, 176))
+MUON_RATE, ADAM_RATE = 0.012, 0.004
+WARM_UP_STEPS = 30
+AVERAGE_EVERY, SAVE_EVERY = 4, 200
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--minutes", default=60.0, help="How long to train.")
+@click.option("--first", default=1.0, help="The share of the full learning rate at the start.")
+@click.option("--last", default=0.0, help="The share of the full learning rate at the end.")
+def train(folder: Path, minutes: float, first: float, last: float) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    folder.mkdir(parents=True, exist_ok=True)
+    checkpoint = folder / "checkpoint.pt"
+    network, done = new_network(), 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        network.load_state_dict(saved["network"])
+        done = saved["steps"]
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.96), use_buffers=True)
+    kernels = [p for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1]
+    others = [p for p in network.parameters() if p.ndim < 4 or p.shape[-1] == 1]
+    muon, adam = Muon(kernels), torch.optim.AdamW(others, betas=(0.9, 0.98), fused=True)
+    pool = Pool(seed=done)
+    totals: defaultdict[str, float] = defaultdict(float)
+    start, step, progress = time.monotonic(), 0, 0.0
+    while progress < 1 or step % SAVE_EVERY:
+        progress = min((time.monotonic() - start) / (60 * minutes), 1)
+        step += 1
+        share = (first + (last - first) * progress) * min(step / WARM_UP_STEPS, 1)
+        pool.add_chart()
+        ink, fine, coarse = pool.batch(*BATCHES[step % len(BATCHES)])
+        fine_logits, coarse_logits = network(ink)
+        losses = fine_losses(fine_logits, fine) | coarse_losses(coarse_logits, coarse)
+        network.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
+        adam.param_groups[0]["lr"] = ADAM_RATE * share
+        adam.step()
+        muon.step(MUON_RATE * share)
+        for name, loss in losses.items():
+            totals[name] += loss.item() / SAVE_EVERY
+        if step % AVERAGE_EVERY == 0:
+            average.update_parameters(network)
+        if step % SAVE_EVERY == 0:
+            weights = {"network": network.state_dict(), "average": average.module.state_dict()}
+            torch.save({**weights, "steps": done + step}, folder / "next.pt")
+            (folder / "next.pt").replace(checkpoint)
+            parts = " ".join(f"{name} {total:.3f}" for name, total in totals.items())
+            click.echo(f"{time.strftime('%X')} {done + step}: {sum(totals.values()):.3f} {parts}")
+            totals.clear()
+
+
+if __name__ == "__main__":
+    train()
