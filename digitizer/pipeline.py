@@ -10,7 +10,7 @@ from digitizer.geometry import Box
 from digitizer.layout.plots import find_plots
 from digitizer.layout.titles import find_titles
 from digitizer.legend.finding import find_legends
-from digitizer.legend.serving import legends_of
+from digitizer.legend.serving import legends_of, without_repeats
 from digitizer.model import Figure, Panel, PanelWarning
 from digitizer.options import Options
 from digitizer.series.naming import name_traces
@@ -22,6 +22,7 @@ from digitizer.series.values import to_panel
 from digitizer.sources.opening import sheets_of
 from digitizer.sources.sheet import LostSheet, Sheet
 from digitizer.text.engine import Engine, open_engine
+from digitizer.verify.compare import Comparison, compare
 from digitizer.verify.verdict import judged
 from digitizer.views import View, view_of
 
@@ -56,7 +57,7 @@ def read_figure(sheet: Sheet, engine: Engine, options: Options, place: int) -> F
     return Figure(
         size=view.size,
         panels=tuple(sampled(rescaled(panel, 1 / view.scale), options) for panel, _ in readings),
-        method=view.method,
+        method="vector" if view.objects else "raster",
         rotation=view.rotation,
         page=sheet.page,
         page_box=sheet.page_box,
@@ -77,13 +78,22 @@ def _read_panel(
     options: Options,
 ) -> tuple[Panel, Contents]:
     serving = legends_of(plot, plots, legends)
-    keys = _keys(view, serving, options)
+    keys = without_repeats(_keys(view, serving, options))
     swatches = [entry.swatch for legend in legends for entry in legend.entries]
-    contents = view.reader.read(plot, keys, [*swatches, *plot.insets])
+    contents, comparison = _read_marks(view, plot, keys, [*swatches, *plot.insets])
     plot, contents, free_words = use_printed_values(plot, contents, free_words, view.scene)
     contents = name_traces(contents, plot, keys, free_words, view.scene)
     panel = to_panel(plot, contents, serving, view.scene)
-    return judged(panel, plot, contents, view.scene), contents
+    return judged(panel, comparison, view.scene), contents
+
+
+def _read_marks(
+    view: View, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]
+) -> tuple[Contents, Comparison | None]:
+    if view.objects and not view.objects.is_rasterized(plot):
+        return view.objects.read(plot, keys, covered), None
+    contents = view.pixels.read(plot, keys, covered)
+    return contents, compare(view.scene, view.pixels.maps, plot, contents, covered)
 
 
 def _keys(view: View, legends: Sequence[Legend], options: Options) -> list[Key]:
@@ -91,7 +101,7 @@ def _keys(view: View, legends: Sequence[Legend], options: Options) -> list[Key]:
     hinted = dict(options.color)
     keys = []
     for entry in (entry for legend in legends for entry in legend.entries):
-        if style := view.reader.style_of(entry.swatch):
+        if style := view.style_of(entry.swatch):
             keys.append(Key(entry, replace(style, color=hinted.pop(entry.name, style.color))))
     nowhere = Box(0, 0, 0, 0)
     return keys + [Key(Entry(name, nowhere, ()), Style(color)) for name, color in hinted.items()]

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from digitizer.errors import UsageError
-from digitizer.findings import Contents, Key, MarkReader, Plot, Scene, Style
+from digitizer.findings import Scene, Style
 from digitizer.geometry import Box, Picture
 from digitizer.perception.maps import InkMaps
 from digitizer.perception.perceive import perceive, see
@@ -18,18 +17,27 @@ from digitizer.pixels.reader import PixelReader
 from digitizer.sources.sheet import Sheet
 from digitizer.text.engine import Engine
 
+if TYPE_CHECKING:
+    from digitizer.vector.reader import VectorReader
+
 
 @dataclass(frozen=True)
 class View:
-    """A scene and the reader of its marks. The scene is the upright picture times `scale`."""
+    """A scene and the readers of its marks. The scene is the upright picture times `scale`."""
 
     scene: Scene
-    reader: MarkReader
-    method: Literal["raster", "vector"]
     size: tuple[int, int]
     scale: float = 1.0
     rotation: float = 0.0
     maps: InkMaps | None = None
+    objects: VectorReader | None = None
+
+    @cached_property
+    def pixels(self) -> PixelReader:
+        return PixelReader(self.scene, self.maps or see(self.scene.pixels, self.scene.text_height))
+
+    def style_of(self, swatch: Box) -> Style | None:
+        return (self.objects or self.pixels).style_of(swatch)
 
 
 def view_of(sheet: Sheet, engine: Engine, crop: Box | None) -> View:
@@ -38,35 +46,14 @@ def view_of(sheet: Sheet, engine: Engine, crop: Box | None) -> View:
         raise UsageError(f"--crop lies outside the picture, which is {width} × {height} pixels")
     if sheet.drawing is None:
         seen = perceive(_blanked_outside(sheet.pixels, crop) if crop else sheet.pixels, engine)
-        reader = PixelReader(seen.scene, seen.maps)
-        return View(seen.scene, reader, "raster", seen.size, seen.scale, seen.rotation, seen.maps)
+        return View(seen.scene, seen.size, seen.scale, seen.rotation, seen.maps)
 
+    from digitizer.vector.reader import VectorReader
     from digitizer.vector.scene import drawing_to_scene
 
     scene = drawing_to_scene(sheet, engine)
     scene = _only_inside(scene, crop) if crop else scene
-    return View(scene, _DrawingReader(sheet, scene), "vector", (width, height))
-
-
-class _DrawingReader:
-    """Reads a drawing's objects, but pixels where the data was rasterized inside the frame."""
-
-    def __init__(self, sheet: Sheet, scene: Scene) -> None:
-        from digitizer.vector.reader import VectorReader
-
-        self._scene = scene
-        self._objects = VectorReader(sheet, scene)
-
-    @cached_property
-    def _pixels(self) -> PixelReader:
-        return PixelReader(self._scene, see(self._scene.pixels, self._scene.text_height))
-
-    def style_of(self, swatch: Box) -> Style | None:
-        return self._objects.style_of(swatch)
-
-    def read(self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]) -> Contents:
-        reader = self._pixels if self._objects.is_rasterized(plot) else self._objects
-        return reader.read(plot, keys, covered)
+    return View(scene, (width, height), objects=VectorReader(sheet, scene))
 
 
 def _blanked_outside(pixels: Picture, crop: Box) -> Picture:

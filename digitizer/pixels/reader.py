@@ -1,21 +1,71 @@
-"""Reads a plot's series from pixels."""
+"""Reads a plot's series from pixels: bars first, then markers and lines in what is left."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from digitizer.findings import Contents, Key, Plot, Scene, Style
-from digitizer.geometry import Box
+import numpy as np
+
+from digitizer.findings import Contents, Key, Plot, Scene, Style, Trace
+from digitizer.geometry import Box, Mask
 from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars import patch_style, read_bars
+from digitizer.pixels.curves import curve_traces
+from digitizer.pixels.grouping import Group, group_markers
+from digitizer.pixels.guides import find_guides
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.joining import join
+from digitizer.pixels.lines import find_lines
+from digitizer.pixels.markers import SURE_SCORE, discs, markers_in
+from digitizer.pixels.points import point_traces
+from digitizer.pixels.swatch import Swatch, read_swatch
 
 
 class PixelReader:
     def __init__(self, scene: Scene, maps: InkMaps) -> None:
-        self._scene, self._maps = scene, maps
+        self._scene, self.maps = scene, maps
+        self._swatches: dict[Box, Swatch | None] = {}
 
     def style_of(self, swatch: Box) -> Style | None:
-        return patch_style(self._scene, self._maps, swatch)
+        found = self._swatch(swatch)
+        return found.style if found else None
 
     def read(self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]) -> Contents:
-        return read_bars(self._scene, self._maps, plot, keys, covered)
+        bars = read_bars(self._scene, self.maps, plot, keys, covered)
+        taken = {key for trace in bars.traces for key in trace.keys}
+        swatches = {key: self._swatch_of(key) for key in keys if key not in taken}
+
+        unit = self._scene.text_height
+        ink = Ink(self._scene, self.maps, plot.box.grown(unit), [box.grown(1) for box in covered])
+        markers = markers_in(ink, plot.box.grown(unit / 3))
+        groups = group_markers(ink, markers, swatches)
+        guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE])
+        lines = find_lines(ink, swatches, straight | _cover(ink, plot, groups, bars.traces))
+        chains, curves = join(ink, ink.local(plot.box), groups, lines)
+        traces = (*bars.traces, *point_traces(ink, chains), *curve_traces(ink, curves))
+        return Contents(traces, (*bars.guides, *guides), bars.warnings)
+
+    def _swatch(self, box: Box) -> Swatch | None:
+        if box not in self._swatches:
+            drawn = read_swatch(self._scene, self.maps, box)
+            patch = patch_style(self._scene, self.maps, box) if box.area else None
+            self._swatches[box] = Swatch(patch, form=drawn and drawn.form) if patch else drawn
+        return self._swatches[box]
+
+    def _swatch_of(self, key: Key) -> Swatch:
+        """A key that comes from a hint has a colour and nothing more."""
+        drawn = self._swatch(key.entry.swatch)
+        return drawn if drawn and drawn.style.color == key.style.color else Swatch(key.style)
+
+
+def _cover(ink: Ink, plot: Plot, groups: Sequence[Group], bars: Sequence[Trace]) -> Mask:
+    """Ink that is not a line: swatches, markers, the edges of bars, and all outside the frame."""
+    cover = np.ones(ink.shape, bool)
+    cover[ink.local(plot.box.grown(1)).slices()] = False
+    for markers in (group.markers[group.markers.scores >= SURE_SCORE] for group in groups):
+        cover |= discs(ink.shape, markers.centres, markers.sizes * 0.55 + 1) > 0
+    for bar in (ink.local(mark.bar) for trace in bars for mark in trace.marks if mark.bar):
+        inside = cover[bar.grown(-2).slices()].copy()
+        cover[bar.grown(2).slices()] = True
+        cover[bar.grown(-2).slices()] = inside
+    return cover | ink.covered

@@ -1,0 +1,109 @@
+"""Measures the middle of a stroke in each pixel column."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array, Mask
+from digitizer.pixels.ink import Ink, sample
+from digitizer.pixels.shades import coverage
+from digitizer.pixels.strokes import CELL, Palette, Stroke
+
+_DETOUR = 3.5  # pixels by which a covered stretch must leave the straight way to be followed
+
+
+@dataclass(eq=False)
+class Line:
+    """A line with one height for each of a run of pixel columns."""
+
+    color: int  # in the palette
+    tint: Array
+    width: float
+    x: Array
+    y: Array
+    seen: Mask  # where its own ink shows
+
+    @property
+    def points(self) -> Array:
+        return np.c_[self.x, self.y]  # type: ignore[no-any-return]
+
+    def spans(self, x: float) -> bool:
+        return bool(self.x[0] <= x <= self.x[-1])
+
+    def at(self, x: Array | float) -> Array:
+        return np.asarray(np.interp(x, self.x, self.y))
+
+
+def measure(ink: Ink, palette: Palette, stroke: Stroke, others: list[Stroke]) -> Line | None:
+    """`others` are the strokes of the same colour, whose ink may run together with this one's."""
+    low, high = _spans(stroke, ink.shape[1])
+    column, top, bottom = _runs(palette, stroke.color, low, high)
+    if len(column) < 3:
+        return None
+    crowded = np.zeros(len(column), bool)
+    for other in others:
+        other_low, other_high = _spans(other, ink.shape[1])
+        crowded |= (other_low[column] <= bottom + 1) & (other_high[column] >= top - 1)
+    top = np.where(crowded, np.maximum(top, low[column] - 1), top)
+    bottom = np.where(crowded, np.minimum(bottom, high[column] + 1), bottom)
+
+    x = column + 0.5
+    middle = sample(ink.tint, np.c_[x, np.floor((top + bottom) / 2) + 0.5])
+    tint = np.median(middle, axis=0)
+    top = top - coverage(sample(ink.tint, np.c_[x, top - 0.5]), tint)
+    bottom = bottom + coverage(sample(ink.tint, np.c_[x, bottom + 0.5]), tint)
+    y = (top + bottom) / 2
+    width = float(np.percentile((bottom - top) / np.hypot(1, np.gradient(y, x)), 50))
+    y = _with_spikes(y, top + width / 2, bottom - width / 2, width)
+
+    every = np.arange(column[0], column[-1] + 1)
+    seen = np.isin(every, column)
+    path = (low[every] + high[every]) / 2
+    return Line(stroke.color, tint, width, every + 0.5, _bridged(every, column, y, path), seen)
+
+
+def _spans(stroke: Stroke, columns: int) -> tuple[Array, Array]:
+    """From which row to which a stroke's cells run in each pixel column; infinite off its ends."""
+    count = -(-columns // CELL)
+    low, high = np.full(count, np.inf), np.full(count, -np.inf)
+    np.minimum.at(low, stroke.cells[:, 0], stroke.cells[:, 1] * CELL)
+    np.maximum.at(high, stroke.cells[:, 0], (stroke.cells[:, 1] + 1) * CELL)
+    return np.repeat(low, CELL), np.repeat(high, CELL)
+
+
+def _runs(palette: Palette, color: int, low: Array, high: Array) -> tuple[Array, Array, Array]:
+    """In each column, the upright run of a colour's pixels that overlaps the span most."""
+    own = palette.belief[:, color] > 0.25
+    order = np.lexsort((palette.rows[own], palette.columns[own]))
+    rows, columns = palette.rows[own][order], palette.columns[own][order]
+    starts = np.flatnonzero((np.diff(columns, prepend=-1) != 0) | (np.diff(rows, prepend=-9) > 2))
+    ends = np.append(starts[1:], len(rows))[: len(starts)] - 1
+    column, top, bottom = columns[starts], rows[starts], rows[ends] + 1
+    overlap = np.minimum(bottom, high[column]) - np.maximum(top, low[column])
+    best = np.lexsort((-overlap, column))
+    best = best[(np.diff(column[best], prepend=-1) != 0) & (overlap[best] >= -1)]
+    return column[best], top[best].astype(float), bottom[best].astype(float)
+
+
+def _with_spikes(y: Array, top: Array, bottom: Array, width: float) -> Array:
+    """Where a line turns back within its own width, and at its ends, it reaches the run's end."""
+    window = np.ones((2 * max(1, round(width / 2)) + 1, 1), np.uint8)
+    tall = bottom - top > 1.5
+    summit = tall & (top <= cv2.erode(top, window).ravel())
+    trough = tall & (bottom >= cv2.dilate(bottom, window).ravel())
+    summit &= ~trough | (np.arange(len(y)) % 2 == 0)
+    return np.where(summit, top, np.where(trough, bottom, y))
+
+
+def _bridged(every: Array, column: Array, y: Array, path: Array) -> Array:
+    """Gaps are crossed straight, unless the ink that covers the line leads another way."""
+    heights = np.interp(every, column, y)
+    smooth = cv2.blur(path, (1, 7), borderType=cv2.BORDER_REPLICATE).ravel()
+    for gap in np.flatnonzero(np.diff(column) > 8):
+        inside = slice(column[gap] + 1 - every[0], column[gap + 1] - every[0])
+        if np.abs(smooth[inside] - heights[inside]).max() > _DETOUR:
+            heights[inside] = smooth[inside]
+    return heights

@@ -1,0 +1,106 @@
+"""Turns lines without markers into traces."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import product
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Mark, Trace
+from digitizer.geometry import Array
+from digitizer.pixels.bands import band_edges
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.lines import StyledLine
+from digitizer.pixels.tangles import follow_cover, turns_back
+
+_TOLERANCE = 0.45  # pixels by which a curve's vertices may cut across it
+_SCRAP = 0.3  # a line this much shorter than one of its colour, and without a key, is not a series
+_SHORTEST = 0.12  # of the plot's width, for a line without a key
+
+
+def curve_traces(ink: Ink, lines: list[StyledLine]) -> list[Trace]:
+    lines = sorted(lines, key=lambda line: (line.key is None, -line.length))
+    wholes: list[tuple[StyledLine, list[StyledLine]]] = []
+    for line in lines:
+        whole = next((whole for whole in wholes if _continues(line, whole[1])), None)
+        if whole:
+            whole[1].append(line)
+        elif not _is_scrap(ink, line, lines):
+            wholes.append((line, [line]))
+    follow_cover([line.line for line, parts in wholes if len(parts) == 1], ink.unit)
+    curves: list[tuple[StyledLine, Array]] = []
+    for line, parts in wholes:
+        curves.append((line, _vertices(ink, sorted(parts, key=lambda part: part.line.x[0]))))
+    return [_trace(ink, line, vertices) for line, vertices in _with_loops(curves, ink.unit)]
+
+
+def _continues(line: StyledLine, parts: list[StyledLine]) -> bool:
+    """Whether a line is a further piece of a curve: alike, and to the left or right of it."""
+    first = parts[0]
+    if line.key or line.line.color != first.line.color or line.dashes.distance(first.dashes) > 1.9:
+        return False
+    return all(len(np.intersect1d(line.line.x, part.line.x)) < 6 for part in parts)
+
+
+def _is_scrap(ink: Ink, line: StyledLine, lines: list[StyledLine]) -> bool:
+    if line.key:
+        return False
+    extent = np.hypot(*np.ptp(line.line.points, axis=0))
+    longest = max(len(other.line.x) for other in lines if other.line.color == line.line.color)
+    return bool(extent < _SHORTEST * ink.shape[1] or len(line.line.x) < _SCRAP * longest)
+
+
+def _vertices(ink: Ink, parts: list[StyledLine]) -> Array:
+    """Rows of x, y, the band's top and bottom, whether it is seen, and the piece's number."""
+    pieces, segment, last = [], 0, None
+    for line in (part.line for part in parts):
+        top, bottom = band_edges(ink, line) or np.full((2, len(line.x)), np.nan)
+        segment += last is not None and np.hypot(*(line.points[0] - last)) > 3 * ink.unit
+        shown = cv2.dilate(line.seen.view(np.uint8), np.ones((round(2 * ink.unit), 1))).ravel()
+        rows = np.c_[line.points, top, bottom, shown, np.full(len(top), segment)]
+        outlines = [line.y] if np.isnan(top[0]) else [line.y, top, bottom]
+        corners = [_corners(line.x, y, _TOLERANCE * (1 + bool(n))) for n, y in enumerate(outlines)]
+        pieces.append(rows[np.unique(np.concatenate(corners))])
+        last = line.points[-1]
+    return np.concatenate(pieces)
+
+
+def _corners(x: Array, y: Array, tolerance: float) -> Array:
+    """The indices of the fewest vertices that still draw the line."""
+    kept = cv2.approxPolyDP(np.c_[x, y].astype(np.float32), tolerance, closed=False)
+    return np.searchsorted(x, kept[:, 0, 0] - 0.01)
+
+
+def _with_loops(
+    curves: list[tuple[StyledLine, Array]], unit: float
+) -> list[tuple[StyledLine, Array]]:
+    """Joins branches of one colour that double back into each other."""
+    joined: list[tuple[StyledLine, Array]] = []
+    for line, vertices in curves:
+        for place, (first, drawn) in enumerate(joined):
+            if line.key or line.line.color != first.line.color:
+                continue
+            ways = product((drawn, drawn[::-1]), (vertices, vertices[::-1]))
+            way = next(
+                (way for way in ways if turns_back(way[0][:, :2], way[1][:, :2], unit)), None
+            )
+            if way and line.dashes.distance(first.dashes) < 1.9:
+                joined[place] = first, np.concatenate(way)
+                break
+        else:
+            joined.append((line, vertices))
+    return joined
+
+
+def _trace(ink: Ink, line: StyledLine, vertices: Array) -> Trace:
+    left, up = ink.origin
+    in_pieces = bool(vertices[:, 5].any())
+    marks = []
+    for x, y, top, bottom, shown, segment in vertices.tolist():
+        mark = Mark(x + left, y + up, "seen" if shown else "inferred")
+        if not np.isnan(top):
+            mark = replace(mark, top=top + up, bottom=bottom + up)
+        marks.append(replace(mark, segment=int(segment) + 1) if in_pieces else mark)
+    return Trace("curve", line.style, tuple(marks), (line.key,) if line.key else ())

@@ -1,0 +1,122 @@
+"""Sorts markers into series by their colour and form."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from digitizer.findings import Key
+from digitizer.geometry import Array
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.markers import SURE_SCORE, Markers
+from digitizer.pixels.shades import commonest_tints, distances, shade_of
+from digitizer.pixels.swatch import Swatch
+
+_KEY_REACH = 3.2  # in shade: a swatch is often more opaque than its series
+_OTHER_INK = 2.0
+_SAME_INK = 0.8
+_FORM_WEIGHT = 5.0  # of a difference in form against one in shade, both squared
+_OTHER_FORM = 0.62
+_FAINT_SCORE = 0.2  # a fainter spot counts only where a line leads to it
+
+
+@dataclass(eq=False)
+class Group:
+    """Markers that look alike, and the keys that look like them."""
+
+    markers: Markers
+    keys: list[Key] = field(default_factory=list)
+
+
+def group_markers(ink: Ink, markers: Markers, swatches: Mapping[Key, Swatch]) -> list[Group]:
+    markers = markers[markers.scores >= _FAINT_SCORE]
+    keys = [
+        key for key, swatch in swatches.items() if not swatch.style.patch or not key.style.hatch
+    ]
+    with_markers = [key for key in keys if swatches[key].form is not None]
+    groups, rest = _by_keys(ink, markers, with_markers, swatches)
+    more, rest = _by_keys(ink, rest, [key for key in keys if key not in with_markers], swatches)
+    parts = [part for group in more for part in _by_form(group)]
+    parts += [part for group in _by_color(rest) for part in _by_form(group)]
+    return [kept for group in groups + parts if (kept := _without_strays(group))]
+
+
+def _by_keys(
+    ink: Ink, markers: Markers, keys: list[Key], swatches: Mapping[Key, Swatch]
+) -> tuple[list[Group], Markers]:
+    """The markers of each key, and those of none. Keys that look the same share a group."""
+    if not keys or not len(markers):
+        return [], markers
+    shades, forms = shade_of(markers.tints), markers.forms
+    key_shades = shade_of(np.array([ink.tint_of(key.style.color) for key in keys]))
+    known = [swatches[key].form for key in keys]
+    key_forms = np.array([forms.mean(axis=0) if form is None else form for form in known])
+    same = (distances(key_shades, key_shades) < _SAME_INK) & (
+        distances(key_forms, key_forms) < _OTHER_FORM / 2
+    )
+    first_alike = same.argmax(axis=1)
+    matched = distances(shades, key_shades).min(axis=1) < _KEY_REACH
+    trust = markers.scores * markers.clear**2
+    # The second round compares with the series' own markers, which a swatch only resembles.
+    for _ in range(2):
+        cost = distances(shades, key_shades) ** 2
+        cost += _FORM_WEIGHT * markers.clear[:, None] * distances(forms, key_forms) ** 2
+        choice = np.where(matched, first_alike[cost.argmin(axis=1)], -1)
+        for index in np.unique(choice[matched]):
+            weights = trust * (choice == index)
+            for means, values in ((key_shades, shades), (key_forms, forms)):
+                means[first_alike == index] = (weights @ values + means[index]) / (
+                    weights.sum() + 1
+                )
+    groups = [
+        Group(
+            markers[choice == index],
+            [k for k, i in zip(keys, first_alike, strict=True) if i == index],
+        )
+        for index in np.unique(choice[matched])
+    ]
+    return groups, markers[~matched]
+
+
+def _by_color(markers: Markers) -> list[Group]:
+    sure = markers.tints[markers.scores >= SURE_SCORE]
+    tints = commonest_tints(sure, np.zeros((0, 3)), _OTHER_INK, 1)
+    if not len(tints):
+        return []
+    apart = distances(shade_of(markers.tints), shade_of(tints))
+    choice = np.where(apart.min(axis=1) < _KEY_REACH, apart.argmin(axis=1), -1)
+    return [Group(markers[choice == index]) for index in np.unique(choice[choice >= 0])]
+
+
+def _by_form(group: Group) -> list[Group]:
+    """Splits markers of one colour where well seen ones plainly differ in shape or fill."""
+    markers, forms = group.markers, group.markers.forms
+    clear = np.flatnonzero((markers.scores > 0.55) & (markers.clear > 0.9))[:400]
+    alike = distances(forms[clear], forms[clear]) < _OTHER_FORM
+    least = 1 if len(clear) <= 6 else max(2, 0.08 * len(clear))
+    free = np.ones(len(clear), bool)
+    means: list[Array] = []
+    while free.any():
+        fellows = free & alike[np.where(free, (alike & free).sum(axis=1), -1).argmax()]
+        mean = forms[clear[fellows]].mean(axis=0)
+        if fellows.sum() >= least and all(np.linalg.norm(mean - m) > _OTHER_FORM for m in means):
+            means.append(mean)
+        free &= ~fellows
+    if len(means) < 2:
+        return [group]
+    choice = distances(forms, np.array(means)).argmin(axis=1)
+    return [Group(markers[choice == index], group.keys) for index in np.unique(choice)]
+
+
+def _without_strays(group: Group) -> Group | None:
+    """Drops faint spots, unless they are as large as the rest and faint for being overlapped."""
+    markers = group.markers
+    if markers.scores.max() < SURE_SCORE:
+        return None
+    size = np.median(markers.sizes[markers.scores >= np.percentile(markers.scores, 60)])
+    fits = np.abs(np.log(markers.sizes / size)) < 0.35
+    needed = np.where(fits, np.where(markers.clear < 0.9, _FAINT_SCORE, SURE_SCORE), 0.6)
+    kept = markers.scores >= needed
+    return Group(markers[kept], group.keys) if kept.any() else None

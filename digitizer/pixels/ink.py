@@ -1,0 +1,90 @@
+"""A part of the picture, seen as ink on paper."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Scene
+from digitizer.geometry import Array, Box, Mask, Rgb
+from digitizer.perception.maps import InkMaps
+
+# RGB to lightness and two colour differences. It is linear, so a blend of ink and paper stays
+# on the straight line between them. The differences are stretched to weigh as they look.
+_TO_TINT = np.array(
+    [[0.299, 0.587, 0.114], [-0.22, -0.43, 0.65], [0.65, -0.544, -0.106]], np.float32
+)
+_TO_RGB = np.linalg.inv(_TO_TINT)
+FAINTEST_INK = 14.0  # less contrast than this is JPEG noise or a scan's grain
+_RIDGE_SHARE = 0.8  # of the strongest neighbour's contrast, in the middle of a stroke
+LIKELY = 128  # in an ink map
+
+
+class Ink:
+    """Its arrays and positions count from the corner `origin` of the scene."""
+
+    def __init__(self, scene: Scene, maps: InkMaps, box: Box, covered: Sequence[Box] = ()) -> None:
+        self._slices = box.slices()
+        self.origin = np.array([self._slices[1].start, self._slices[0].start], float)
+        self.unit = scene.text_height
+        self.maps = maps
+        self.rgb = scene.pixels[self._slices]
+        self.shape: tuple[int, int] = (self.rgb.shape[0], self.rgb.shape[1])
+        self.covered = np.zeros(self.shape, bool)
+        for cover in covered:
+            self.covered[self.local(cover).slices()] = True
+        self.paper = self._paper()
+        shift = -_TO_TINT @ self.paper
+        self.tint = cv2.transform(self.rgb.astype(np.float32), np.c_[_TO_TINT, shift])
+        self.contrast = cv2.sqrt(cv2.transform(self.tint * self.tint, np.ones((1, 3))))
+
+    def part(self, whole: Array) -> Array:
+        """This region of an array as large as the scene."""
+        return whole[self._slices]
+
+    def local(self, box: Box) -> Box:
+        return box.moved(-self.origin[0], -self.origin[1])
+
+    def tint_of(self, color: Rgb) -> Array:
+        """How a colour departs from the paper."""
+        return _TO_TINT @ (np.array(color, np.float32) - self.paper)
+
+    def color_of(self, tint: Array) -> Rgb:
+        red, green, blue = np.clip(_TO_RGB @ tint + self.paper, 0, 255).round()
+        return int(red), int(green), int(blue)
+
+    @cached_property
+    def peak(self) -> Array:
+        """The strongest contrast within a pixel of each place."""
+        return cv2.dilate(self.contrast, np.ones((3, 3), np.uint8))
+
+    @cached_property
+    def ridge(self) -> Mask:
+        """The middles of strokes, where a pixel is most ink and least paper."""
+        return (self.contrast >= _RIDGE_SHARE * self.peak) & (self.contrast > FAINTEST_INK)
+
+    def _paper(self) -> Array:
+        """The commonest colour outside bars and bands."""
+        every = slice(None, None, max(1, min(self.shape) // 60))
+        colors = self.rgb[every, every].reshape(-1, 3)
+        filled = np.maximum(
+            self.part(self.maps.bar)[every, every], self.part(self.maps.band)[every, every]
+        )
+        bins = (colors // 16).astype(int) @ (256, 16, 1)
+        votes = np.bincount(bins, weights=np.where(filled.ravel() > LIKELY, 0.05, 1))
+        return np.median(colors[bins == votes.argmax()], axis=0).astype(np.float32)
+
+
+def sample(array: Array, places: Array) -> Array:
+    """The array's values at (x, y) places, interpolated. Places outside take the edge's value."""
+    flat = places.reshape(-1, 2).astype(np.float32) - 0.5
+    shape = places.shape[:-1] + array.shape[2:]
+    if not len(flat):
+        return np.zeros(shape, np.float32)
+    row = min(len(flat), 4096)  # remap takes no side longer than 32,767
+    grid = np.concatenate([flat, flat[: -len(flat) % row]]).reshape(-1, row, 2)
+    values = cv2.remap(array, grid, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.reshape(-1, *array.shape[2:])[: len(flat)].reshape(shape).astype(np.float32)

@@ -1,0 +1,126 @@
+"""Decides which lines only join markers, and so which markers and lines make each series."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from digitizer.findings import Key
+from digitizer.geometry import Array, Box, Mask
+from digitizer.pixels.dashes import along
+from digitizer.pixels.grouping import Group
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.lines import StyledLine
+from digitizer.pixels.markers import Markers
+from digitizer.pixels.shades import distances, shade_of
+
+_SAME_HUE = 2.5
+_PLAIN_SCORE = 0.55  # of markers that stand without the legend's word for them
+
+
+@dataclass(eq=False)
+class Chain:
+    """The markers of one series, and the lines that join them."""
+
+    markers: Markers
+    keys: list[Key]
+    lines: list[StyledLine] = field(default_factory=list)
+
+
+def join(
+    ink: Ink, box: Box, groups: list[Group], lines: list[StyledLine]
+) -> tuple[list[Chain], list[StyledLine]]:
+    """The series of markers, and the lines that are curves in their own right."""
+    if not groups:
+        return [], lines
+    every = np.vstack([np.c_[group.markers.centres, group.markers.sizes] for group in groups])
+    joining: dict[Group, list[StyledLine]] = {group: [] for group in groups}
+    curves = []
+    for line in lines:
+        ends = _ends_at_markers(ink, line, every, box)
+        worth = [_worth(line, group, ends) for group in groups]
+        if max(worth) > 0:
+            joining[groups[int(np.argmax(worth))]].append(line)
+        else:
+            curves.append(line)
+    chains = [
+        chain
+        for group, joined in joining.items()
+        if (real := group if joined else _off_curves(group, curves))
+        for chain in _chains(real, joined)
+    ]
+    return chains, curves
+
+
+def riders(line: StyledLine, markers: Markers) -> Mask:
+    """Which markers a line runs through or up to."""
+    points = along(line.line.points, 2.0)
+    nearest = distances(markers.centres, points).min(axis=1)
+    to_end = distances(markers.centres, points[[0, -1]]).min(axis=1)
+    reach = markers.sizes / 2 + 1
+    return (nearest < reach) | (to_end < reach + 3 + line.dashes.gap + markers.sizes / 4)  # type: ignore[no-any-return]
+
+
+def _ends_at_markers(ink: Ink, line: StyledLine, every: Array, box: Box) -> int:
+    """How many of a line's two ends are at a marker or cut off by the frame."""
+    ends = line.line.points[[0, -1]]
+    slack = 3 + line.dashes.gap + ink.unit / 3
+    at_marker = (distances(ends, every[:, :2]) < 0.75 * every[:, 2] + slack).any(axis=1)
+    at_frame = [not box.grown(-3).contains(*end) for end in ends]
+    return int((at_marker | at_frame).sum()) if at_marker.any() else 0
+
+
+def _same_hue(line: StyledLine, markers: Markers) -> bool:
+    shades = shade_of(np.array([line.line.tint, np.median(markers.tints, axis=0)]))
+    return bool(np.linalg.norm(shades[0, :3] - shades[1, :3]) < _SAME_HUE)
+
+
+def _worth(line: StyledLine, group: Group, ends: int) -> float:
+    """How well a line does as the one that joins a group's markers; 0 if it cannot be."""
+    on = riders(line, group.markers)
+    support = float(group.markers.scores[on].sum())
+    shows_marker = any(key.style.marker for key in group.keys)
+    if line.key and not line.key.style.marker and line.key not in group.keys:
+        return 0.0  # the legend lists this line apart
+    if any(key in line.keys and key.style.marker and key.style.line for key in group.keys):
+        return 1 + support
+    if _same_hue(line, group.markers):
+        enough = ends == 2 and (on.sum() >= 2 or shows_marker)
+        plain = shows_marker or support > _PLAIN_SCORE * on.sum()
+        many = on.sum() >= 4 and on.mean() > 0.8 and support > _PLAIN_SCORE * on.sum()
+        return support + 0.1 if (enough and plain) or many else 0.0
+    return support / 2 if ends == 2 and on.sum() >= 3 and on.mean() > 0.8 and not line.key else 0.0
+
+
+def _off_curves(group: Group, curves: list[StyledLine]) -> Group | None:
+    """Less the corners and dots of curves, which pass for markers."""
+    if any(key.style.marker for key in group.keys) and not any(c.key in group.keys for c in curves):
+        return group
+    markers = group.markers
+    on_curve = np.zeros(len(markers), bool)
+    for curve in curves:
+        if _same_hue(curve, markers):
+            on_curve |= riders(curve, markers)
+    if on_curve.mean() > 0.7 and np.median(markers.scores) < 0.7:
+        return None
+    return group if markers.scores.max() > _PLAIN_SCORE else None
+
+
+def _chains(group: Group, lines: list[StyledLine]) -> list[Chain]:
+    """A group is several series where several lines run through it side by side."""
+    lines = sorted(lines, key=lambda line: -len(line.line.x))
+    taken = np.zeros(len(group.markers), bool)
+    mains: list[tuple[StyledLine, Mask]] = []
+    for line in lines:
+        on = riders(line, group.markers)
+        beside = all(
+            len(np.intersect1d(line.line.x, m.line.x)) > len(line.line.x) / 2 for m, _ in mains
+        )
+        if beside and (on & ~taken).sum() >= 2 and len(line.line.x) > 0.4 * len(lines[0].line.x):
+            mains.append((line, on))
+            taken |= on
+    one_key = len(group.keys) == 1 and len({bool(line.dashes.gap) for line, _ in mains}) == 1
+    if len(mains) < 2 or (one_key and taken.mean() < 0.85):
+        return [Chain(group.markers, group.keys, lines)]
+    return [Chain(group.markers[on], group.keys, [line]) for line, on in mains]

@@ -1,0 +1,60 @@
+"""Compares and groups the colours of ink.
+
+A tint is a colour less the paper's. Anti-aliasing shortens a tint but keeps its direction, so a
+shade holds the two apart: three numbers for the direction, and one for the logarithm of the
+length. Shades are scaled so that measurements of one ink lie about 1 apart.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from digitizer.geometry import Array
+
+_TURN = 0.11  # radians by which the direction of one ink's tint varies
+_FADE = 0.33  # and the logarithm of its length
+_NOISE = 12.0  # a tint as short as this has no direction to speak of
+_MOST_SAMPLES = 600
+
+
+def shade_of(tints: Array) -> Array:
+    length = np.sqrt((tints * tints).sum(axis=-1, keepdims=True) + _NOISE**2)
+    return np.concatenate([tints / length / _TURN, np.log(length) / _FADE], axis=-1)
+
+
+def distances(these: Array, those: Array) -> Array:
+    """A row for each of `these`, a column for each of `those`."""
+    squares = (these**2).sum(axis=1)[:, None] + (those**2).sum(axis=1) - 2 * these @ those.T
+    return np.sqrt(np.maximum(squares, 0))  # type: ignore[no-any-return]
+
+
+def commonest_tints(tints: Array, known: Array, apart: float, least: float) -> Array:
+    """The inks that at least `least` of the tints share, each `apart` from those before it.
+
+    Tints near one that is `known` are left out.
+    """
+    stride = max(1, len(tints) // _MOST_SAMPLES)
+    tints = tints[::stride]
+    shades = shade_of(tints)
+    between = distances(shades, shades)
+    free = (distances(shades, shade_of(known)) > apart).all(axis=1)
+    closeness = np.exp(-2 * between**2)
+    found = []
+    while free.any():
+        densest = int(np.where(free, closeness @ free, -1).argmax())
+        fellows = free & (between[densest] < apart / 2)
+        if fellows.sum() * stride < least:
+            break
+        found.append(np.median(tints[fellows], axis=0))
+        free &= between[densest] > apart
+    return np.array(found, np.float32).reshape(-1, 3)
+
+
+def coverage(tints: Array, ink: Array) -> Array:
+    """How much of each pixel the ink covers: 0 for paper and for other inks."""
+    length = float(np.linalg.norm(ink)) + 1e-6
+    along = tints @ (ink / length)
+    across = np.sqrt(np.maximum((tints * tints).sum(axis=-1) - along**2, 0))
+    astray = across / (2 * _TURN * np.abs(along) + _NOISE / 2)
+    too_strong = np.maximum(along / length - 1, 0) / _FADE
+    return np.clip(along / length, 0, 1) * np.exp(-(astray**2 + too_strong**2) / 2)  # type: ignore[no-any-return]

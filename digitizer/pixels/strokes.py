@@ -1,0 +1,137 @@
+"""Follows the lines of a plot, one colour at a time, through crossings, dashes and cover."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array, Mask
+from digitizer.pixels.ink import LIKELY, Ink
+from digitizer.pixels.paths import best_paths
+from digitizer.pixels.shades import commonest_tints, distances, shade_of
+
+CELL = 2  # paths are searched in cells of this many pixels, and then measured in pixels
+# What a path pays to cross a cell and to climb one, where its own ink earns 1.
+_PAPER_COST, _COVER_COST, _COVER_CLIMB, _INK_CLIMB = 0.7, 0.03, 0.06, 0.01
+SAME_INK = 0.6  # keys nearer in shade than this are one colour
+_OTHER_INK = 2.0  # a line farther from every known colour than this has its own
+_SHADE_SPREAD, _RIVAL_SPREAD = 1.6, 0.6
+# In text heights:
+_SHORTEST, _SHORTEST_KEYED, _LONGEST_GAP = 3.0, 1.0, 1.2
+_MOST_COLORS, _MOST_ROUNDS = 24, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """The colours of a plot's lines, and which of them each pixel in the middle of a line has."""
+
+    tints: Array
+    keyed: int  # the first so many come from the legend
+    rows: Array
+    columns: Array
+    belief: Array  # pixels × colours
+
+    def mask(self, color: int, shape: tuple[int, int]) -> Mask:
+        mask = np.zeros(shape, bool)
+        own = self.belief[:, color] > 0.3
+        mask[self.rows[own], self.columns[own]] = True
+        return mask
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    color: int  # in the palette
+    cells: Array  # (column, row), from left to right
+
+
+def find_palette(ink: Ink, key_tints: Sequence[Array], excluded: Mask) -> Palette:
+    line = ink.part(ink.maps.line)
+    rows, columns = np.nonzero(ink.ridge & (line > LIKELY / 3) & ~excluded)
+    tints, likely = ink.tint[rows, columns], line[rows, columns] / 255
+    keyed = np.zeros((0, 3), np.float32)
+    for tint in key_tints:
+        if (distances(shade_of(tint[None]), shade_of(keyed)) > SAME_INK).all():
+            keyed = np.vstack([keyed, tint])
+    others = commonest_tints(tints[likely > 0.5], keyed, _OTHER_INK, _SHORTEST * ink.unit / 2)
+    palette = np.vstack([keyed, others[:_MOST_COLORS]])
+    squares = distances(shade_of(tints), shade_of(palette)) ** 2
+    behind = squares - squares.min(axis=1, keepdims=True, initial=np.inf)
+    belief = np.exp(-squares / (2 * _SHADE_SPREAD**2) / 2 - behind / (2 * _RIVAL_SPREAD**2))
+    return Palette(palette, len(keyed), rows, columns, belief * np.minimum(2 * likely, 1)[:, None])
+
+
+def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
+    """Takes the best path of each colour, removes its ink, and goes on while any is left."""
+    passable = _cells(cover | (ink.part(ink.maps.line) > LIKELY)).T
+    evidence = np.zeros((passable.shape[0], len(palette.tints), passable.shape[1]), np.float32)
+    for color, belief in enumerate(palette.belief.T):
+        order = np.argsort(belief)  # so that the best of a cell's pixels is written last
+        evidence[palette.columns[order] // CELL, color, palette.rows[order] // CELL] = belief[order]
+    passable |= evidence.max(axis=1, initial=0) > 0.5
+    unit = ink.unit / CELL
+    claimed = np.zeros(passable.shape, bool)
+    strokes: list[Stroke] = []
+    colors = list(range(len(palette.tints)))
+    for _ in range(_MOST_ROUNDS):
+        colors = [c for c in colors if (evidence[:, c] > 0.5).sum() > _SHORTEST_KEYED * unit]
+        if not colors:
+            break
+        paths = best_paths(*_costs(evidence[:, colors], passable[:, None]))
+        found = [
+            Stroke(color, _best_piece(path, evidence[:, color], passable, unit))
+            for color, path in zip(colors, paths, strict=True)
+            if len(path)
+        ]
+        colors = []
+        for stroke in sorted(found, key=lambda s: (s.color >= palette.keyed, -len(s.cells))):
+            columns, rows = stroke.cells.T
+            own = evidence[columns, stroke.color, rows]
+            tube = _tube(stroke.cells, evidence[:, stroke.color])
+            if stroke.color < palette.keyed and all(s.color != stroke.color for s in strokes):
+                worthy = own.sum() > _SHORTEST_KEYED * unit
+            else:
+                worthy = own[~claimed[columns, rows]].sum() > _SHORTEST * unit / 2
+            if worthy:
+                strokes.append(stroke)
+                claimed |= tube
+            if own.sum() > _SHORTEST * unit / 2:
+                colors.append(stroke.color)
+            evidence[:, stroke.color][tube] = 0
+    return strokes
+
+
+def _cells(mask: Mask) -> Mask:
+    """The cells in which any pixel is set."""
+    spread = cv2.dilate(mask.view(np.uint8), np.ones((CELL, CELL), np.uint8), anchor=(0, 0))
+    return spread[::CELL, ::CELL] > 0
+
+
+def _costs(evidence: Array, passable: Mask) -> tuple[Array, Array]:
+    across = np.where(passable, np.float32(_COVER_COST), np.float32(_PAPER_COST))
+    upright = np.where(passable, np.float32(_COVER_CLIMB), np.float32(_PAPER_COST))
+    own = np.minimum(2 * evidence, 1)
+    return across * (1 - own) - evidence, upright * (1 - own) + _INK_CLIMB * own
+
+
+def _best_piece(path: Array, evidence: Array, passable: Mask, unit: float) -> Array:
+    """A path may hop over paper from one line to another. This is the best of those lines."""
+    columns, rows = path.T
+    on_ink = np.flatnonzero(passable[columns, rows] | (evidence[columns, rows] > 0))
+    pieces = np.split(on_ink, np.flatnonzero(np.diff(on_ink) > _LONGEST_GAP * unit) + 1)
+    own = evidence[columns, rows]
+    best = max(pieces, key=lambda piece: own[piece].sum())
+    seen = best[own[best] >= min(0.3, own[best].max())]
+    return path[seen[0] : seen[-1] + 1]
+
+
+def _tube(cells: Array, evidence: Array) -> Mask:
+    """The path with the whole breadth of its line, which may be several cells."""
+    tube = np.zeros(evidence.shape, np.uint8)
+    tube[cells[:, 0], cells[:, 1]] = 1
+    own = (evidence > 0.2).view(np.uint8)
+    for _ in range(2):
+        tube |= cv2.dilate(tube, np.ones((3, 3), np.uint8)) & own
+    return cv2.dilate(tube, np.ones((1, 3), np.uint8)) > 0

@@ -1,0 +1,91 @@
+"""Reads the look of a legend's swatch that shows a line, a marker or both."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitizer.findings import Scene, Style
+from digitizer.geometry import Array, Box, Rgb
+from digitizer.perception.maps import MARKER_SHAPES, InkMaps
+from digitizer.pixels.dashes import Dashes, dashes_along
+from digitizer.pixels.ink import FAINTEST_INK, Ink
+from digitizer.pixels.markers import Markers, discs, markers_in
+from digitizer.pixels.shades import coverage
+
+_LEAST_SCORE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Swatch:
+    style: Style
+    line_color: Rgb | None = None
+    dashes: Dashes | None = None
+    form: Array | None = None  # of its marker
+
+
+def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
+    if not box.area:
+        return None
+    ink = Ink(scene, maps, box.grown(1, max(2.0, box.height / 2)))
+    inside = np.zeros(ink.shape, bool)
+    inside[ink.local(box).slices()] = True
+    if ink.contrast[inside].max(initial=0) < FAINTEST_INK:
+        return None
+    markers = markers_in(ink, box)
+    markers = markers[markers.scores >= max(_LEAST_SCORE, markers.scores.max(initial=0) / 2)]
+    line = _line(ink, ink.local(box), markers)
+    if len(markers):
+        style = marker_style(ink, markers)
+        if line is None:
+            return Swatch(style, form=markers.forms.mean(axis=0))
+        style = Style(
+            style.color,
+            style.marker,
+            style.hollow,
+            line[1].name,
+            size=style.size,
+            width=line[1].width,
+        )
+        return Swatch(style, *line, form=markers.forms.mean(axis=0))
+    if line:
+        return Swatch(Style(line[0], line=line[1].name, width=line[1].width), *line)
+    strong = inside & (ink.contrast > 0.7 * ink.contrast[inside].max())
+    return Swatch(Style(ink.color_of(np.median(ink.tint[strong], axis=0))))
+
+
+def marker_style(ink: Ink, markers: Markers) -> Style:
+    """The look that some markers have in common, judged by those that are best seen."""
+    weights = markers.scores * (markers.clear + 0.05) ** 2
+    best = weights >= np.median(weights)
+    return Style(
+        ink.color_of(np.median(markers.tints[best], axis=0)),
+        MARKER_SHAPES[int((weights @ markers.shapes).argmax())],
+        bool(np.average(markers.hollow, weights=weights) > 0.5),
+        size=float(np.median(markers.sizes[best])),
+    )
+
+
+def _line(ink: Ink, box: Box, markers: Markers) -> tuple[Rgb, Dashes] | None:
+    """The level line through the swatch, beside any markers."""
+    if box.width < 1.3 * box.height:
+        return None
+    hidden = discs(ink.shape, markers.centres, markers.sizes * 0.6 + 1) > 0
+    rows, columns = box.slices()
+    strength = np.where(hidden, 0, ink.contrast)[rows, columns]
+    row = int(strength.sum(axis=1).argmax())
+    inked = np.flatnonzero(
+        strength[row] > max(0.75 * np.percentile(strength[row], 90), FAINTEST_INK)
+    )
+    if len(inked) < 3:
+        return None
+    row, inked = row + rows.start, inked + columns.start
+    tint = np.median(ink.tint[row, inked], axis=0)
+    profile = np.median(coverage(ink.tint[rows, inked], tint), axis=1)
+    width = float(profile.sum())
+    if width > 0.75 * ink.unit and not len(markers):
+        return None
+    middle = float(np.average(np.arange(len(profile)) + rows.start + 0.5, weights=profile + 1e-6))
+    ends = np.array([[inked[0], middle], [inked[-1] + 1, middle]])
+    return ink.color_of(tint), dashes_along(ink, ends, tint, width, hidden)

@@ -1,0 +1,62 @@
+"""Draws a reading again, generously, as the places where its ink may lie."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Guide, Mark, Trace
+from digitizer.geometry import Array, Mask
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.markers import discs
+
+_SLACK = 2.0  # pixels of anti-aliasing and measuring error around all that is drawn
+_BOW = 0.04  # of its length, by which a smoothed line between markers leaves the straight way
+
+
+def places_of(ink: Ink, trace: Trace) -> Array:
+    return np.array([(mark.x, mark.y) for mark in trace.marks]) - ink.origin  # type: ignore[no-any-return]
+
+
+def pieces_of(ink: Ink, trace: Trace) -> list[Array]:
+    """The polylines of a curve, or the one that joins a series' markers."""
+    segments = np.array([mark.segment or 0 for mark in trace.marks])
+    return np.split(places_of(ink, trace), np.flatnonzero(np.diff(segments)) + 1)
+
+
+def redrawn(ink: Ink, trace: Trace) -> Mask:
+    canvas = np.zeros(ink.shape, np.uint8)
+    style = trace.style
+    if trace.kind == "points":
+        radii = np.full(len(trace.marks), 0.7 * style.size + _SLACK)
+        canvas = discs(ink.shape, places_of(ink, trace), radii)
+    if trace.kind == "curve" or style.line:
+        for piece in pieces_of(ink, trace):
+            bow = _BOW * np.median(np.hypot(*np.diff(piece, axis=0).T)) if len(piece) > 1 else 0
+            _stroke(canvas, piece, style.width + 2 * bow * (trace.kind == "points"))
+    for mark in trace.marks:
+        if mark.bar:
+            canvas[ink.local(mark.bar).grown(1.5 * _SLACK).slices()] = 1
+        if trace.kind != "curve":
+            _error_bars(canvas, ink, mark)
+    return canvas > 0
+
+
+def redrawn_guide(ink: Ink, guide: Guide) -> Mask:
+    canvas = np.zeros(ink.shape, np.uint8)
+    at, far = guide.at - ink.origin[int(guide.level)], max(ink.shape)
+    ends = [(0, at), (far, at)] if guide.level else [(at, 0), (at, far)]
+    _stroke(canvas, np.array(ends), guide.style.width)
+    return canvas > 0
+
+
+def _error_bars(canvas: Array, ink: Ink, mark: Mark) -> None:
+    ends = [(x, mark.y) for x in (mark.left, mark.right) if x is not None]
+    ends += [(mark.x, y) for y in (mark.top, mark.bottom) if y is not None]
+    for end in ends:
+        _stroke(canvas, np.array([(mark.x, mark.y), end]) - ink.origin, ink.unit)
+
+
+def _stroke(canvas: Array, points: Array, width: float) -> None:
+    fixed_point = np.round((points - 0.5) * 16).astype(np.int32)
+    cv2.polylines(canvas, [fixed_point], False, (1,), round(width + 2 * _SLACK), shift=4)
