@@ -33,7 +33,12 @@ def form_keys(keys: Sequence[Key], traces: Sequence[Trace]) -> list[Key]:
         stands_apart = len(group) < len(keys)
         for candidates in (group, [key for key in group if is_grey(key.style.color)]):
             is_whole = stands_apart and len(candidates) == len(group)
-            if _differ_in_form_alone(candidates) and _cut_across(candidates, traces, is_whole):
+            colors = [key.style.color for key in keys if key not in candidates]
+            if (
+                _differ_in_form_alone(candidates)
+                and all(distance(a, b) > NUANCE for a, b in itertools.combinations(colors, 2))
+                and _cut_across(candidates, traces, is_whole)
+            ):
                 return candidates
     return []
 

@@ -16,7 +16,7 @@ from digitizer.geometry import Array, Box
 from digitizer.legend.blocks import are_flush
 from digitizer.legend.likeness import OTHER_COLOR, color_mismatch
 from digitizer.legend.phrases import Phrase, phrases_of
-from digitizer.series.leaders import leader_tip
+from digitizer.series.leaders import gaps_to, leader_tip
 
 # In text heights.
 BESIDE = 2.5  # the furthest that a label in plain ink stands from what it names
@@ -125,18 +125,16 @@ def _without_values(
     return [label for label in labels if not is_number(label)]
 
 
-def _cost(
-    trace: Trace, path: Array, label: Phrase, tip: tuple[float, float] | None, plot: Plot
-) -> float:
+def _cost(trace: Trace, path: Array, label: Phrase, tip: Array | None, plot: Plot) -> float:
     """In text heights, the gap from a label to a series, less what else speaks for the pair."""
-    gap = float(_gaps(label.box, path).min()) / label.height
+    gap = float(gaps_to(label.box, path).min()) / label.height
     if _has_its_color(label, trace):
         shade = color_mismatch(label.color, trace.style.color) / OTHER_COLOR
         is_main = trace.kind == "points"  # rather than the line that was fitted to them
         return shade + gap / (gap + 2 * BESIDE) - is_main / 2
     if not is_grey(label.color) or trace.kind == "bars":
         return math.inf
-    if tip:
+    if tip is not None:
         gap = min(gap + 1, float(np.hypot(*(path - tip).T).min()) / label.height)
     if _is_at_end(label, path):
         return min(gap, abs(path[path[:, 0].argmax(), 1] - label.box.centre[1]) / label.height)
@@ -207,9 +205,3 @@ def _path(trace: Trace, step: float) -> Array:
     walked = np.r_[0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
     stops = np.union1d(walked, np.linspace(0, walked[-1], min(int(walked[-1] / step * 2), 2000)))
     return np.column_stack([np.interp(stops, walked, column) for column in points.T])
-
-
-def _gaps(box: Box, path: Array) -> Array:
-    beyond = np.maximum(np.maximum(box[:2] - path, path - box[2:]), 0)
-    gaps: Array = np.hypot(*beyond.T)
-    return gaps

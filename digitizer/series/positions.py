@@ -7,10 +7,11 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
-from digitizer.calibration import Calibration
+from digitizer.calibration import Calibration, to_days
 from digitizer.findings import Mark, Trace
 from digitizer.geometry import Array, Box
 from digitizer.model import Axis, Value
@@ -37,6 +38,8 @@ def snapped(axis: Axis, pixels: Sequence[float], resolution: float) -> list[Valu
         return [axis.ticks[index].value for index in nearest]
     if axis.scale == "linear" and (steps := _on_round_steps(calibration, pixels, resolution)):
         return steps
+    if axis.scale == "date" and (starts := _on_calendar_steps(calibration, pixels, resolution)):
+        return starts
     return [
         axis.ticks[index].value if gap <= ERROR else calibration.value(pixel, resolution)
         for pixel, index, gap in zip(pixels, nearest, gaps, strict=True)
@@ -130,6 +133,22 @@ def _on_round_steps(
             counts = np.round(exact / step)
             if _is_no_accident(np.abs(exact - counts * step) / unit, counts, step / unit, ERROR):
                 return [round(float(count * step), -power) + 0.0 for count in counts]
+    return None
+
+
+def _on_calendar_steps(
+    calibration: Calibration, pixels: Sequence[float], resolution: float
+) -> list[Value] | None:
+    """The values as the first days of years or of months, if they all are."""
+    moments = [calibration.exact_value(pixel) for pixel in (*pixels, pixels[0] + resolution)]
+    *days, beside = (to_days(moment) for moment in moments if isinstance(moment, date))
+    unit = abs(beside - days[0])
+    for period, length in (("Y", 365), ("M", 30)):
+        halfway = (np.array(days) + length / 2).astype(int).astype("datetime64[D]")
+        starts = halfway.astype(f"datetime64[{period}]").astype("datetime64[D]")
+        stops = starts.astype(int)
+        if unit and _is_no_accident(np.abs(days - stops) / unit, stops, length / unit, ERROR):
+            return list(starts.tolist())
     return None
 
 

@@ -16,25 +16,10 @@ from digitizer.options import Options
 _FIGURE_WORD = re.compile(r"^[^\W\d]{3,}\.?\s*(?=\w)")  # the `Fig.` of `Fig. 3`
 
 
-def select(figures: Sequence[Figure], options: Options) -> tuple[Figure, ...]:
-    """What all three selectors leave. Call it once: places count in what it is given."""
-    return narrowed(
-        (
-            figure
-            for place, figure in enumerate(figures, 1)
-            if keeps_figure(place, figure.label, options, figure.title)
-        ),
-        options,
-    )
-
-
-def keeps_figure(place: int, label: str | None, options: Options, title: str | None = None) -> bool:
+def keeps_figure(place: int, label: str | None, options: Options) -> bool:
     """A labelled figure goes by its printed number (`3`, `Fig. 3`), any other by its place."""
     number = _figure_number(label) if label else str(place)
-    return not options.figure or any(
-        _figure_number(selector) == number or (title and _plain(selector) == _plain(title))
-        for selector in options.figure
-    )
+    return not options.figure or number in map(_figure_number, options.figure)
 
 
 def kept_panels(panels: Sequence[Panel | Plot], options: Options) -> list[bool]:

@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import cv2
+
+from digitizer.findings import Contents, Guide, Style
+from digitizer.series.naming import name_traces
+from tests.series.made_up import BLACK, BLUE, GREEN, RED, curve, key, plot, scene, trace, word
+
+HIGH, LOW = [(60, 150), (400, 100)], [(60, 300), (400, 250)]
+
+
+def named(traces, keys=(), words=(), guides=(), picture=None):
+    contents = Contents(tuple(traces), tuple(guides))
+    return name_traces(contents, plot(), keys, words, picture or scene(words))
+
+
+def names_by_height(contents):
+    return [trace.name for trace in sorted(contents.traces, key=lambda trace: trace.marks[0].y)]
+
+
+def codes(contents):
+    return [warning.code for warning in contents.warnings]
+
+
+def test_series_take_their_keys_names_and_order_despite_washed_out_colours():
+    keys = [key("red", RED, line="solid"), key("blue", BLUE, line="solid")]
+    found = named([curve(HIGH, (90, 155, 200)), curve(LOW, (225, 95, 95))], keys)
+    assert [trace.name for trace in found.traces] == ["red", "blue"]
+    assert names_by_height(found) == ["blue", "red"]
+    assert not found.warnings
+
+
+def test_series_of_one_colour_are_told_apart_by_marker():
+    keys = [key("full", BLACK, marker="circle"), key("open", BLACK, marker="circle", hollow=True)]
+    traces = [trace(HIGH, BLACK, marker="circle", hollow=True), trace(LOW, BLACK, marker="circle")]
+    assert names_by_height(named(traces, keys)) == ["open", "full"]
+
+
+def test_a_swatch_that_shows_only_the_colour_names_a_line():
+    assert names_by_height(named([curve(HIGH)], [key("a", BLUE, marker="circle")])) == ["a"]
+
+
+def test_colour_and_dash_keys_give_joined_names():
+    keys = [
+        key("small", RED, line="solid"),
+        key("large", BLUE, line="solid"),
+        key("train", BLACK, line="solid"),
+        key("test", BLACK, line="dashed"),
+    ]
+    looks = [(RED, "solid"), (RED, "dashed"), (BLUE, "solid"), (BLUE, "dashed")]
+    found = named([curve([(60, 100 + row)], *look) for row, look in enumerate(looks)], keys)
+    assert names_by_height(found) == ["small, train", "small, test", "large, train", "large, test"]
+    assert not found.warnings
+
+
+def test_black_series_among_coloured_ones_are_not_taken_for_dash_keys():
+    looks = [(BLACK, "solid"), (BLACK, "dashed"), (RED, "solid"), (RED, "dashed")]
+    keys = [key(name, color, line=line) for name, (color, line) in zip("abcd", looks, strict=True)]
+    found = named([curve([(60, 100 + row)], *look) for row, look in enumerate(looks)], keys)
+    assert names_by_height(found) == ["a", "b", "c", "d"]
+
+
+def test_coloured_labels_join_with_a_legend_of_dashes():
+    keys = [key("ours", BLACK, line="solid"), key("theirs", BLACK, line="dashed")]
+    traces = [curve([(60, 100)], RED), curve([(60, 120)], RED, "dashed"), curve(LOW, BLUE)]
+    found = named(traces, keys, [word("hot", 300, 80, RED), word("cold", 300, 330, BLUE)])
+    assert names_by_height(found) == ["hot, ours", "hot, theirs", "cold, ours"]
+
+
+def test_an_entry_without_a_series_is_doubted_unless_the_legend_is_shared():
+    for shared, expected in ((False, ["missing-series"]), (True, [])):
+        keys = [key(name, color, shared=shared) for name, color in (("a", BLUE), ("b", GREEN))]
+        assert codes(named([curve(HIGH)], keys)) == expected
+
+
+def test_keys_that_look_alike_are_doubted():
+    keys = [key("a", BLUE, line="solid"), key("b", BLUE, line="solid")]
+    assert codes(named([curve(HIGH), curve(LOW)], keys)) == ["doubtful-name"]
+
+
+def test_one_series_needs_no_name_but_two_do():
+    assert codes(named([curve(HIGH)])) == []
+    assert codes(named([curve(HIGH), curve(LOW, RED)])) == ["unnamed-series"]
+
+
+def test_a_name_in_another_script_is_doubted():
+    entry = key("", BLUE).entry
+    foreign = replace(key("", BLUE), entry=replace(entry, words=(word("", 0, 0, foreign=True),)))
+    assert "unread-name" in codes(named([curve(HIGH)], [foreign]))
+
+
+def test_plain_labels_at_the_ends_name_the_lines():
+    words = [word("Mexico", 410, 252), word("Peru", 410, 98)]
+    assert names_by_height(named([curve(HIGH), curve(LOW, RED)], words=words)) == ["Peru", "Mexico"]
+
+
+def test_a_labels_colour_counts_for_more_than_its_place():
+    words = [word("red", 200, 120, RED), word("blue", 200, 290, BLUE)]
+    assert names_by_height(named([curve(HIGH), curve(LOW, RED)], words=words)) == ["blue", "red"]
+
+
+def test_a_label_names_the_line_that_its_arrow_points_at():
+    words = [word("lower", 100, 190), word("upper", 300, 210)]
+    picture = scene(words)
+    cv2.arrowedLine(picture.pixels, (120, 199), (150, 284), BLACK, tipLength=0.08)
+    cv2.arrowedLine(picture.pixels, (315, 201), (290, 119), BLACK, tipLength=0.08)
+    found = named([curve(HIGH), curve(LOW, RED)], words=words, picture=picture)
+    assert names_by_height(found) == ["upper", "lower"]
+
+
+def test_points_with_labels_of_their_own_become_series_even_beside_a_shared_legend():
+    words = [word("small", 83, 215), word("large", 283, 115)]
+    keys = [key("elsewhere", BLUE, shared=True, marker="circle")]
+    found = named([trace([(100, 200), (300, 100)], marker="circle")], keys, words)
+    assert names_by_height(found) == ["large", "small"]
+
+
+def test_values_and_notes_are_not_names():
+    words = [word("50.0", 86, 185), word("83%", 290, 85), word("p < 0.01", 170, 165)]
+    found = named([trace([(100, 200), (300, 100)], marker="circle", line="solid")], words=words)
+    assert names_by_height(found) == [None]
+
+
+def test_guides_are_named_by_key_or_by_label():
+    guides = [Guide(True, 200, Style(GREEN, line="dashed")), Guide(True, 330, Style(BLACK))]
+    keys = [key("ours", BLUE, line="solid"), key("oracle", GREEN, line="dashed")]
+    found = named([curve(HIGH)], keys, [word("chance", 300, 322)], guides)
+    assert [guide.name for guide in found.guides] == ["oracle", "chance"]
+    assert not found.warnings

@@ -1,0 +1,71 @@
+from datetime import date
+
+import pytest
+
+from digitizer.errors import UsageError
+from digitizer.findings import Contents, Mark
+from digitizer.options import Options
+from digitizer.series.sampling import sampled
+from digitizer.series.values import to_panel
+from tests.series.made_up import axis, curve, plot, scene, trace
+
+RISING = curve([(90, 320), (250, 200), (410, 200)])  # (1, 10), (5, 50), (9, 50)
+
+
+def points(drawn, on=None, **options):
+    panel = to_panel(on or plot(), Contents((drawn,)), [], scene())
+    return [
+        point for series in sampled(panel, Options(**options)).series for point in series.points
+    ]
+
+
+def rows(drawn, on=None, **options):
+    return [(point.x, point.y) for point in points(drawn, on, **options)]
+
+
+def test_nothing_is_sampled_beyond_the_ends():
+    assert rows(RISING, at=(0.5, 1.0, 2.0, 5.0, 9.0, 9.5)) == [(1, 10), (2, 20), (5, 50), (9, 50)]
+
+
+def test_steps_are_exact_multiples():
+    assert [x for x, _ in rows(curve([(54, 320), (67, 200)]), step=0.1)] == [0.1, 0.2, 0.3, 0.4]
+
+
+def test_sampling_is_straight_in_the_axes_own_scales():
+    logs = plot(axis([1.0, 100.0], [50, 450], "log"), axis([1.0, 1e4], [350, 50], "log"))
+    assert rows(curve([(50, 350), (450, 50)]), logs, at=(10.0,)) == [(10, 100)]
+
+
+def test_a_loop_gives_a_row_for_each_pass():
+    loop = curve([(90, 320), (410, 320), (410, 200), (90, 200)])
+    assert rows(loop, at=(3.0, 7.0)) == [(3, 10), (7, 10), (7, 50), (3, 50)]
+
+
+def test_a_break_gives_no_row():
+    pieces = [Mark(x, 200, segment=piece) for x, piece in ((50, 1), (170, 1), (330, 2), (450, 2))]
+    assert rows(curve(pieces), at=(2.0, 5.0, 8.0)) == [(2, 50), (8, 50)]
+
+
+def test_a_band_is_sampled_with_its_curve():
+    band = curve([Mark(50, 200, top=170, bottom=230), Mark(450, 200, top=110, bottom=290)])
+    (point,) = points(band, at=(5.0,))
+    assert (point.y_low, point.y_high, point.origin) == (30, 70, "sampled")
+
+
+def test_markers_are_sampled_only_where_a_line_joins_them():
+    pixels = [(90, 320), (250, 200)]
+    assert rows(trace(pixels, line="solid"), at=(2.0,)) == [(2, 20)]
+    assert rows(trace(pixels), at=(2.0,)) == [(1, 10), (5, 50)]
+
+
+def test_a_year_is_found_on_a_date_axis_and_a_number_among_categories():
+    line = curve([(50, 350), (450, 50)])
+    dates = axis([date(2021, 1, 1), date(2023, 1, 1)], [50, 450], "date")
+    assert rows(line, plot(x=dates), at=(2022.0,)) == [(date(2022, 1, 1), 50)]
+    sizes = axis(["1", "8", "50"], [50, 250, 450], "category")
+    assert rows(line, plot(x=sizes), at=(8.0, 9.0)) == [("8", 50)]
+
+
+def test_a_step_that_would_flood_the_table_is_refused():
+    with pytest.raises(UsageError, match="--step"):
+        rows(RISING, step=1e-9)
