@@ -1,5 +1,6 @@
 """The errors that the library raises. Each knows the exit code that the command gives it."""
 
+import traceback
 from enum import IntEnum
 
 
@@ -87,4 +88,8 @@ def as_digitizer_error(error: Exception) -> DigitizerError:
     if isinstance(error, MemoryError):
         return LimitError("there is not enough memory to read it")
     detail = " ".join(f"{type(error).__name__}: {error}".split())
+    for frame, line in list(traceback.walk_tb(error.__traceback__))[::-1]:
+        if (module := frame.f_globals.get("__name__", "")).startswith("digitizer."):
+            detail += f", in {module}:{line}"
+            break
     return InternalError(f"internal error, please report it ({detail})")

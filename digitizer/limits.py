@@ -15,6 +15,9 @@ MAX_PAGE_OBJECTS = 500_000
 # Each round marker of that plot takes up to 26 vertices, for its fill and again for its edge.
 MAX_PAGE_VERTICES = 5_000_000
 
+# For one input of a batch. Enough for a thesis, and a hang cannot stall a night's run.
+DEFAULT_TIMEOUT_SECONDS = 600
+
 MAX_DOWNLOAD_BYTES = 200 * MEGABYTE
 MAX_DOWNLOAD_SECONDS = 120
 

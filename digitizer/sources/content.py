@@ -33,7 +33,7 @@ def name_of(source: Source) -> str:
     return name if isinstance(name, str) else f"<{type(source).__name__}>"
 
 
-def content_of(source: Source) -> bytes:
+def read_source(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         return _read_path(os.fsdecode(source))
     if isinstance(source, bytes | bytearray | memoryview):

@@ -76,3 +76,8 @@ def _page_title(html: str) -> str:
     """The title usually says why a download gave a page: "404 Not Found", "Sign in"."""
     title = re.search(r"<title[^<>]{0,80}>\s*([^<]{1,80})", html, re.I)
     return f" ({' '.join(title[1].split())!r})" if title else ""
+
+
+def is_own_picture(head: bytes) -> bool:
+    """Whether this is an overlay or a debug picture that we wrote."""
+    return b"tEXtSoftware\0chart-digitizer" in head[:256]

@@ -5,7 +5,7 @@ import hashlib
 from digitizer.errors import InputError
 from digitizer.geometry import Picture
 from digitizer.model import Figure, Reading
-from digitizer.sources.content import content_of, is_url
+from digitizer.sources.content import is_url, read_source
 from digitizer.sources.opening import figure_pixels
 from digitizer.turning import turned
 
@@ -14,11 +14,11 @@ _REMEDY = "put it back, or pass it as `image` to digitizer.load"
 
 def picture_of(reading: Reading, figure: Figure) -> Picture:
     """The upright picture that the figure's pixels refer to."""
-    pixels = figure_pixels(original_content(reading), figure)
+    pixels = figure_pixels(content_of(reading), figure)
     return turned(pixels, figure.rotation) if figure.rotation else pixels
 
 
-def original_content(reading: Reading) -> bytes:
+def content_of(reading: Reading) -> bytes:
     """The bytes that were read, which must not have changed since."""
     place = reading.source if reading._picture_source is None else reading._picture_source
     if isinstance(place, str) and is_url(place):
@@ -27,7 +27,7 @@ def original_content(reading: Reading) -> bytes:
             "or pass the picture as `image` to digitizer.load"
         )
     try:
-        content = content_of(place)
+        content = read_source(place)
     except InputError as error:
         raise InputError(f"the picture {reading.source} is needed: {error}; {_REMEDY}") from error
     if reading.sha256 and hashlib.sha256(content).hexdigest() != reading.sha256:

@@ -1,0 +1,153 @@
+"""The library's calls for one input."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Unpack
+
+from digitizer.arguments import Arguments, flag, parse_options, recorded
+from digitizer.errors import DigitizerError, InputError, UsageError, as_digitizer_error
+from digitizer.model import Failure, Reading
+from digitizer.options import Options
+from digitizer.result import Result
+from digitizer.sources.content import Source, is_url, name_of, read_source
+from digitizer.sources.kinds import kind_of
+
+# These steer the reading of a picture, which a saved result has behind it.
+_HINTS = ("crop", "x_ticks", "y_ticks", "x_scale", "y_scale", "color")
+
+
+def digitize(source: Source, *, name: str | None = None, **options: Unpack[Arguments]) -> Result:
+    """Reads the charts of a picture, PDF or SVG, a saved result or a WebPlotDigitizer project.
+
+    `source` is a path, bytes, a binary file, a Pillow image or an array, and `name` becomes the
+    result's `source`. The options are those of the command. An input with no chart gives an empty
+    result; one that cannot be read raises a `DigitizerError`.
+    """
+    parsed = parse_options(options)
+    name = name_of(source) if name is None else str(name)
+    with _errors_naming(name):
+        content = read_source(source)
+        return Whereabouts.of(source, content).attached(read_content(content, name, parsed))
+
+
+def load(source: Source, *, image: Source | None = None) -> Result:
+    """A saved result or a WebPlotDigitizer project. `image` is its picture, if that has moved."""
+    name = name_of(source)
+    with _errors_naming(name):
+        content = read_source(source)
+        if not is_finished_work(content):
+            raise InputError("not a saved result or a project; digitize() reads pictures")
+        result = Whereabouts.of(source, content).attached(read_content(content, name, Options()))
+    if image is None:
+        return result
+    with _errors_naming(name_of(image)):
+        picture = read_source(image)
+        if result.sha256 not in (None, checksum(picture)):
+            raise InputError(f"this is not the picture that {name} was read from")
+        return Whereabouts.of(image, picture).attached(result)
+
+
+def read_content(content: bytes, name: str, options: Options) -> Result:
+    """Errors do not yet name the input, and the result does not yet know where its picture is."""
+    kind = kind_of(content)
+    if kind == "tar":
+        from digitizer.export.wpd.reading import read_project
+
+        return _narrowed(read_project(content, name), options)
+    if kind == "JSON":
+        from digitizer.export.saved import from_json
+
+        return _narrowed(from_json(content, name), options)
+    from digitizer.pipeline import read_figures  # brings in numpy and OpenCV
+
+    return Result(name, read_figures(content, options), checksum(content), recorded(options))
+
+
+def is_finished_work(content: bytes) -> bool:
+    """Whether an input holds values that were read before, not a picture to read."""
+    return kind_of(content) in ("JSON", "tar")
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """How a result finds its picture again. The bytes of a file need not stay in memory."""
+
+    place: Path | bytes
+    is_saved_result: bool = False
+
+    @classmethod
+    def of(cls, source: Source, content: bytes) -> Whereabouts:
+        is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
+        place = Path(name_of(source)).absolute() if is_file else content
+        return cls(place, kind_of(content) == "JSON")
+
+    def attached(self, result: Result) -> Result:
+        place: Path | bytes | None = self.place
+        if self.is_saved_result:
+            place = _picture_near(result, place) if isinstance(place, Path) else None
+        return replace(result, _picture_source=str(place) if isinstance(place, Path) else place)
+
+
+def _picture_near(result: Result, saved: Path) -> Path | None:
+    """Where `source` says, or else beside the saved result, if the two were moved together."""
+    named = Path(result.source)
+    places = (
+        [] if is_url(result.source) else [named, saved.parent / named, saved.parent / named.name]
+    )
+    places.append(saved.with_suffix(""))
+    return next((place.absolute() for place in places if os.path.isfile(place)), None)  # noqa: PTH113
+
+
+def failed(name: str, error: Exception, options: Options, sha256: str | None = None) -> Result:
+    """The result that stands for an input that could not be read."""
+    known = named(error, name)
+    return Result(name, (), sha256, recorded(options), Failure(known.code, str(known)))
+
+
+def named(error: Exception, name: str) -> DigitizerError:
+    """The stages know the cause of an error, but not which input they were given."""
+    known = as_digitizer_error(error)
+    return known if str(known).startswith(f"{name}:") else type(known)(f"{name}: {known}")
+
+
+@contextmanager
+def _errors_naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        cause = error.__cause__ if isinstance(error, DigitizerError) else error
+        raise named(error, name) from cause
+
+
+def _narrowed(reading: Reading, options: Options) -> Result:
+    """Earlier work, with the pages, selectors and sampling of this call."""
+    if hint := next((hint for hint in _HINTS if getattr(options, hint)), None):
+        raise UsageError(
+            f"{flag(hint)} cannot change values that were read before; give the picture"
+        )
+    chosen = recorded(replace(options, ocr="builtin", lang=None))
+    if not chosen:
+        return Result.of(reading)
+    from digitizer.series.sampling import sampled
+    from digitizer.series.selection import select
+
+    on_pages = [
+        figure
+        for figure in reading.figures
+        if not (figure.page and options.pages) or any(figure.page in span for span in options.pages)
+    ]
+    figures = tuple(
+        replace(figure, panels=tuple(sampled(panel, options) for panel in figure.panels))
+        for figure in select(on_pages, options)
+    )
+    return Result.of(replace(reading, figures=figures, options={**reading.options, **chosen}))

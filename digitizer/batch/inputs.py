@@ -1,0 +1,97 @@
+"""From the command's arguments to the list of inputs."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from digitizer.errors import InputError
+from digitizer.sources.content import is_url
+from digitizer.sources.kinds import HEAD_BYTES, Kind, is_own_picture, kind_of
+
+STANDARD_INPUT = "-"
+
+# A file with such a name is meant as a picture, so if it is none, the user is told why.
+_PICTURE_NAME = re.compile(r"\.(png|jpe?g|jfif|gif|bmp|tiff?|webp|avif|heic|pdf|svg)$", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    place: str  # a path, a URL or `-`
+    folder: str = ""  # the argument under which it was found
+    problem: str | None = None  # why a folder gave nothing
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.place == STANDARD_INPUT else self.place
+
+    @property
+    def is_path(self) -> bool:
+        return self.place != STANDARD_INPUT and not is_url(self.place)
+
+
+def find_inputs(arguments: Iterable[str], outputs: Collection[Path] = ()) -> list[Input]:
+    """Each input once, in the order given. No folder is searched for what lies in `outputs`."""
+    excluded = {os.path.realpath(output) for output in outputs}
+    found: dict[str, Input] = {}
+    for argument in arguments:
+        given = Input(argument)
+        is_folder = given.is_path and os.path.isdir(argument)  # noqa: PTH112 (never raises)
+        for one in _search(argument, excluded) if is_folder else [given]:
+            found.setdefault(os.path.normpath(one.place) if one.is_path else one.place, one)
+    return list(found.values())
+
+
+def _search(folder: str, excluded: Collection[str]) -> list[Input]:
+    figures, results, unreadable = [], [], list[OSError]()
+    for path in _files(folder, excluded, unreadable):
+        head = _head(path)
+        kind = _kind(head)
+        is_figure = kind not in (None, "JSON", "tar") or _PICTURE_NAME.search(path)
+        if kind == "JSON" and b'"schema"' in head:
+            results.append(Input(path, folder))
+        elif is_figure and not is_own_picture(head):
+            figures.append(Input(path, folder))
+    closed = [
+        Input(error.filename, folder, f"cannot read the folder ({error.strerror})")
+        for error in unreadable
+    ]
+    nothing = Input(folder, problem="the folder holds no picture, PDF, SVG or saved result")
+    return (figures or _without_copies(results)) + closed or [nothing]
+
+
+def _files(folder: str, excluded: Collection[str], unreadable: list[OSError]) -> Iterator[str]:
+    """In sorted order. Hidden names are left out: `.git`, and macOS's `._chart.png`."""
+    for parent, folders, files in os.walk(folder, onerror=unreadable.append):
+        real = Path(os.path.realpath(parent))
+        for names in (folders, files):
+            names[:] = sorted(n for n in names if n[0] != "." and str(real / n) not in excluded)
+        for name in files:
+            path = Path(parent, name)
+            # A broken link is reported. A pipe or a device would never end.
+            if os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
+                yield str(path)
+
+
+def _without_copies(results: list[Input]) -> list[Input]:
+    """`a.png.json.json` is what an earlier call made of `a.png.json`."""
+    places = {result.place for result in results}
+    return [result for result in results if os.path.splitext(result.place)[0] not in places]  # noqa: PTH122
+
+
+def _head(path: str) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(HEAD_BYTES)
+    except OSError:
+        return b""
+
+
+def _kind(head: bytes) -> Kind | None:
+    try:
+        return kind_of(head)
+    except InputError:
+        return None

@@ -1,0 +1,134 @@
+"""The options of the command. Nothing slow is imported until there is work to do."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+import warnings
+from typing import Any, NoReturn
+
+import click
+
+from digitizer.errors import as_digitizer_error
+from digitizer.limits import DEFAULT_TIMEOUT_SECONDS
+from digitizer.version import __version__
+
+_KILLED_BY = 128  # a shell reports the signal's number added to this
+
+_EXAMPLES = """\b
+Examples:
+  digitize chart.png                        a table on a terminal, CSV in a pipe
+  digitize chart.png -o points.csv          the extension picks the format
+  digitize paper.pdf -o paper.xlsx          every chart of a paper
+  digitize figures/ -o all.csv              many inputs, one table
+  digitize figures/ --out-dir out -f json   one result for each input
+  digitize chart.png --check golden.csv     compare with known values
+
+\b
+Exit codes:
+  0  done
+  1  --check found a difference, or --strict was not met
+  2  wrong usage, or something is not installed
+  3  the only input holds no chart that could be read
+  4  an input is unreadable or over a limit, or an output cannot be written
+"""
+_SCALES = "linear, log, date, category or other"
+
+
+@click.command(
+    "digitize",
+    epilog=_EXAMPLES,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.argument("inputs", nargs=-1, metavar="INPUT...")
+@click.option("-o", "--output", metavar="FILE", help="One file for everything.")
+@click.option("--out-dir", metavar="DIR", help="A result for each input; skips those up to date.")
+@click.option("--force", is_flag=True, help="With --out-dir, redo results that are up to date.")
+@click.option(
+    "-f",
+    "--format",
+    "formats",
+    multiple=True,
+    metavar="FORMAT",
+    help="csv, tsv, json, jsonl, md, xlsx or wpd. May be repeated with --out-dir.",
+)
+@click.option("--wide", is_flag=True, help="A row for each x and a column for each series.")
+@click.option("--inputs-from", metavar="FILE", help="Paths or URLs, one on each line.")
+@click.option("--summary", metavar="FILE", help="A table of each panel's status, and each error.")
+@click.option("--overlay", metavar="PATH", help="Draw the reading on the picture (file or folder).")
+@click.option("--check", metavar="GOLDEN", help="Compare with a table, or a folder of tables.")
+@click.option(
+    "--tolerance", type=float, metavar="PCT", help="For --check: percent of the axis. [default: 1]"
+)
+@click.option("--strict", is_flag=True, help="Exit 1 unless all inputs have only trusted panels.")
+@click.option("--pages", metavar="3,5-7", help="Pages of a PDF or TIFF.")
+@click.option("--figure", multiple=True, metavar="N|NAME", help="Keep this figure. Repeatable.")
+@click.option("--panel", multiple=True, metavar="N|NAME", help="Keep this panel. Repeatable.")
+@click.option("--series", multiple=True, metavar="N|NAME", help="Keep this series. Repeatable.")
+@click.option("--at", metavar="X,X,...", help="Sample curves and lines at these x values.")
+@click.option("--step", metavar="DX", help="Sample curves and lines at multiples of DX.")
+@click.option("--crop", metavar="X0,Y0,X1,Y1", help="Hint: read only this box, in pixels.")
+@click.option("--x-ticks", metavar="2,4,8", help="Hint: the x ticks' values, left to right.")
+@click.option("--y-ticks", metavar="0,50,100", help="Hint: the y ticks' values, bottom to top.")
+@click.option("--x-scale", metavar="SCALE", help=f"Hint: {_SCALES}.")
+@click.option("--y-scale", metavar="SCALE", help=f"Hint: {_SCALES}.")
+@click.option(
+    "--color", multiple=True, metavar="NAME=COLOR", help="Hint: a series' colour. Repeatable."
+)
+@click.option("--ocr", metavar="ENGINE", help="builtin or tesseract. [default: builtin]")
+@click.option("--lang", metavar="CODE", help="Tesseract's language, such as deu or eng+jpn.")
+@click.option("-j", "--jobs", type=int, metavar="N", help="Local workers. [default: usable cores]")
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="S",
+    help=f"Seconds for one input. [default in a batch: {DEFAULT_TIMEOUT_SECONDS}]",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--debug", metavar="DIR", help="Save a picture of each stage's findings.")
+@click.option("-q", "--quiet", is_flag=True, help="Report only errors.")
+@click.option("-v", "--verbose", is_flag=True, help="Report every input and every warning.")
+@click.version_option(__version__, "--version", message="%(prog)s %(version)s")
+def main(**given: Any) -> None:
+    """Turn pictures of charts back into their tables.
+
+    An INPUT is a picture, PDF or SVG, a saved result, a WebPlotDigitizer project, a folder, an
+    http(s) URL, or - for standard input.
+    """
+    sys.exit(_exit_code(given))
+
+
+def _exit_code(given: dict[str, Any]) -> int:
+    """The one place where whatever ends the command becomes a line and a code."""
+    from digitizer.cli.console import Console
+
+    console = Console(given["quiet"], given["verbose"])
+    try:
+        _prepare_process()
+        from digitizer.cli.request import Request
+        from digitizer.cli.session import run_session
+
+        with warnings.catch_warnings(action="default" if given["verbose"] else "ignore"):
+            return run_session(Request.of(given), console)
+    except KeyboardInterrupt as interrupt:
+        resume = "; the same command finishes what is left" if given["out_dir"] else ""
+        console.error(f"interrupted{resume}")
+        return _KILLED_BY + (interrupt.args[0] if interrupt.args else signal.SIGINT)
+    except Exception as error:
+        known = as_digitizer_error(error)
+        console.error(str(known))
+        return known.exit_code
+
+
+def _prepare_process() -> None:
+    # Starting OpenBLAS's threads takes longer than all the algebra that a figure needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, _interrupt)
+
+
+def _interrupt(number: int, _frame: object) -> NoReturn:
+    raise KeyboardInterrupt(number)

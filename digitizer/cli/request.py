@@ -1,0 +1,165 @@
+"""What the command was asked to do, checked before any input is read."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from digitizer.arguments import Arguments, flag, parse_options
+from digitizer.batch.earlier import Saved
+from digitizer.batch.inputs import STANDARD_INPUT, Input, find_inputs
+from digitizer.batch.listing import listed_inputs
+from digitizer.batch.naming import output_names
+from digitizer.batch.outdir import OutDir
+from digitizer.batch.overlays import Overlays
+from digitizer.batch.pools import Workers
+from digitizer.batch.run import Batch
+from digitizer.errors import InputError, OutputError, UsageError
+from digitizer.export.writers import _WIDE_FORMATS as WIDE_FORMATS
+from digitizer.export.writers import check_format, format_of
+
+_OUTPUTS = ("output", "out_dir", "summary", "overlay", "debug")
+_NEEDS = {"force": "out_dir", "tolerance": "check"}
+_DEFAULT_TOLERANCE = 1.0
+
+
+@dataclass(frozen=True)
+class Table:
+    """The one output that holds every input. Without a path it is standard output."""
+
+    path: Path | None
+    format: str | None  # `None` leaves the choice to where standard output leads
+    wide: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    batch: Batch
+    table: Table | None
+    summary: Path | None
+    golden: str | None
+    tolerance: float
+    strict: bool
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Request:
+        """`given` holds the command's options under their names in Python."""
+        _check_combinations(given)
+        formats = list(dict.fromkeys(format.lower() for format in given["formats"]))
+        for format in formats:
+            check_format(format)
+        table, out_dir = _table(given, formats), _out_dir(given, formats)
+        if given["wide"] and not (
+            (table and table.wide) or (out_dir and any(out_dir.formats.values()))
+        ):
+            raise UsageError(f"--wide applies to the formats {', '.join(WIDE_FORMATS)}")
+        request = cls(
+            _batch(given, out_dir),
+            table,
+            Path(given["summary"]) if given["summary"] else None,
+            given["check"],
+            _DEFAULT_TOLERANCE if given["tolerance"] is None else given["tolerance"],
+            given["strict"],
+        )
+        if table and table.format == "json" and len(request.batch.inputs) > 1:
+            raise UsageError("json holds one input; use jsonl, or --out-dir for a file each")
+        request._check_outputs([given["inputs_from"], given["check"]])
+        return request
+
+    def _check_outputs(self, also_read: Sequence[str | None]) -> None:
+        """No output may land on an input, on another output, or on a person's edits."""
+        places = [one.place for one in self.batch.inputs if one.is_path and not one.problem]
+        read = {_identity(place) for place in [*places, *also_read] if place} - {None}
+        singles = [path for path in (self.table and self.table.path, self.summary) if path]
+        taken = {os.path.realpath(path) for path in singles}
+        if len(taken) < len(singles):
+            raise UsageError("--output and --summary name the same file")
+        for path in singles:
+            _refuse_input(path, read)
+        for path in self._outputs_of_inputs():
+            _refuse_input(path, read)
+            if taken and os.path.realpath(path) in taken:
+                raise UsageError(f"{path}: two outputs would be written to this file")
+        table = self.table
+        if table and table.path and table.format == "json" and Saved.read(table.path).is_edited:
+            raise OutputError(f"{table.path} was edited, so it is kept; name another file")
+
+    def _outputs_of_inputs(self) -> Iterator[Path]:
+        out_dir, overlays = self.batch.out_dir, self.batch.overlays
+        for name in self.batch.names:
+            if out_dir:
+                yield from (out_dir.path(name, format) for format in out_dir.formats)
+            if overlays:
+                yield overlays.path(name)
+
+
+def _check_combinations(given: Mapping[str, Any]) -> None:
+    for option, needed in _NEEDS.items():
+        if given[option] is not None and given[option] is not False and not given[needed]:
+            raise UsageError(f"{flag(option)} needs {flag(needed)}")
+    for option in (*_OUTPUTS, "check", "inputs_from", "scheduler"):
+        if given[option] == "":  # usually a shell variable that was never set
+            raise UsageError(f"{flag(option)} was given an empty name")
+    if given["quiet"] and given["verbose"]:
+        raise UsageError("--quiet and --verbose exclude each other")
+    if not given["inputs"] and not given["inputs_from"]:
+        raise UsageError("no input was given; see digitize --help")
+    if given["inputs_from"] == STANDARD_INPUT and STANDARD_INPUT in given["inputs"]:
+        raise UsageError("standard input cannot hold both the list and a picture")
+
+
+def _table(given: Mapping[str, Any], formats: Sequence[str]) -> Table | None:
+    output = given["output"]
+    if given["out_dir"]:
+        formats = []  # they are those of the folder
+    elif len(formats) > 1:
+        raise UsageError("several formats need --out-dir")
+    if not output and (given["out_dir"] or (given["check"] and not formats)):
+        return None
+    path = None if output in (None, "-") else Path(output)
+    if path and (path.is_dir() or output.endswith(("/", os.sep))):
+        raise UsageError(f"{output} is a folder; --out-dir writes a file for each input there")
+    format = formats[0] if formats else format_of(path) if path else None
+    return Table(path, format, given["wide"] and format in (None, *WIDE_FORMATS))
+
+
+def _out_dir(given: Mapping[str, Any], formats: Sequence[str]) -> OutDir | None:
+    if not given["out_dir"]:
+        return None
+    widths = {format: given["wide"] and format in WIDE_FORMATS for format in formats or ["csv"]}
+    return OutDir(Path(given["out_dir"]), widths, given["force"])
+
+
+def _batch(given: Mapping[str, Any], out_dir: OutDir | None) -> Batch:
+    options = parse_options(
+        {name: given[name] for name in Arguments.__annotations__ if given[name] != ()}
+    )
+    workers = Workers(given["jobs"], given["timeout"], given["scheduler"])
+    workers.check(options)
+    arguments = list(given["inputs"])
+    if given["inputs_from"]:
+        arguments += listed_inputs(given["inputs_from"])
+    if not arguments:
+        raise InputError(f"{given['inputs_from']}: the list is empty")
+    inputs = find_inputs(arguments, [Path(given[name]) for name in _OUTPUTS if given[name]])
+    is_single = not given["inputs_from"] and inputs == [Input(arguments[0])]
+    overlays = Overlays.at(given["overlay"], is_single) if given["overlay"] else None
+    return Batch(inputs, output_names(inputs), options, workers, is_single, out_dir, overlays)
+
+
+def _refuse_input(output: Path, inputs: set[tuple[int, int] | None]) -> None:
+    if _identity(output) in inputs:
+        raise UsageError(f"{output} is an input, and an output would overwrite it")
+
+
+def _identity(path: str | Path) -> tuple[int, int] | None:
+    """The same for all names of one file, through links and on disks that ignore case."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

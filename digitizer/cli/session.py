@@ -1,0 +1,115 @@
+"""One run of the command: passes each outcome to the outputs, and reports on it."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack, closing
+
+from digitizer.api import named
+from digitizer.batch.files import make_folder
+from digitizer.batch.run import Outcome, run_batch
+from digitizer.cli.console import Console
+from digitizer.cli.outputs import STANDARD_OUTPUT, Output, summary_output, table_output, writing_to
+from digitizer.cli.request import Request
+from digitizer.cli.tally import Tally
+from digitizer.errors import ExitCode
+from digitizer.export.table import figure_name, named_panels
+from digitizer.options import Options
+from digitizer.result import Result
+
+
+def run_session(request: Request, console: Console) -> ExitCode:
+    batch, tally = request.batch, Tally()
+    with ExitStack() as stack:
+        outputs = _open_outputs(request, console, tally, stack)
+        stack.enter_context(console.progress(len(batch.inputs)))
+        for outcome in stack.enter_context(closing(run_batch(batch))):
+            for output in outputs:
+                output(outcome)
+            tally.add(outcome)
+            _report(outcome, request, console)
+            console.advance(was_read=not outcome.was_up_to_date)
+    if not batch.is_single:
+        console.info(tally.verdicts())
+    if tally.panels:
+        skipped = "; already up to date" if batch.is_single and tally.up_to_date else ""
+        console.info(tally.findings() + skipped)
+    return tally.exit_code(batch.is_single, request.strict)
+
+
+def _open_outputs(
+    request: Request, console: Console, tally: Tally, stack: ExitStack
+) -> list[Output]:
+    """Before any reading, so that a wrong path is told now and not after hours."""
+    outputs = [_checker(request, request.golden, console, tally)] if request.golden else []
+    if request.batch.out_dir:
+        make_folder(request.batch.out_dir.folder)
+    if request.table:
+        inputs = len(request.batch.inputs)
+        outputs.append(stack.enter_context(table_output(request.table, inputs, console)))
+    if request.summary:
+        outputs.append(stack.enter_context(summary_output(request.summary)))
+    return outputs
+
+
+def _checker(request: Request, golden: str, console: Console, tally: Tally) -> Output:
+    from digitizer.export.check.comparing import Checker
+
+    checker = Checker(golden, request.tolerance)
+    # The comparison is the command's data, unless a table was sent to standard output.
+    stream = sys.stderr if request.table and not request.table.path else sys.stdout
+
+    def check(outcome: Outcome) -> None:
+        if outcome.result.error:
+            return
+        try:
+            comparison = checker.check(outcome.result)
+        except Exception as error:
+            outcome.problems.append(named(error, outcome.result.source))
+            return
+        tally.different += not comparison
+        if not (comparison and console.quiet):
+            with console.aside(), writing_to(STANDARD_OUTPUT):
+                print(comparison, file=stream, flush=True)
+
+    return check
+
+
+def _report(outcome: Outcome, request: Request, console: Console) -> None:
+    result, is_single = outcome.result, request.batch.is_single
+    if result.error:
+        console.error(result.error.message)
+    for problem in outcome.problems:
+        console.error(str(problem))
+    for warning in outcome.warnings:
+        console.warning(warning)
+    if result.error:
+        return
+    if is_single and not result.panels:
+        console.error(f"{result.source}: {_nothing_found(request.batch.options)}")
+    elif console.verbose and not is_single:
+        state = "up to date" if outcome.was_up_to_date else Tally.of(result).findings()
+        console.info(f"{result.source}: {result.status}, {state}")
+    if is_single or console.verbose:
+        _explain_doubts(result, console)
+    elif not outcome.was_up_to_date:
+        codes = dict.fromkeys(warning.code for panel in result.panels for warning in panel.warnings)
+        if codes:
+            console.warning(f"{result.source}: {', '.join(codes)}")
+
+
+def _explain_doubts(result: Result, console: Console) -> None:
+    for number, figure in enumerate(result.figures, 1):
+        for name, panel in named_panels(figure):
+            place = ": ".join(filter(None, (result.source, figure_name(result, number), name)))
+            for warning in panel.warnings:
+                console.warning(f"{place}: {warning.message} [{warning.code}]")
+
+
+def _nothing_found(options: Options) -> str:
+    selectors = [
+        f"--{name} {wanted!r}"
+        for name in ("figure", "panel", "series")
+        for wanted in getattr(options, name)
+    ]
+    return f"nothing matches {' '.join(selectors)}" if selectors else "no chart was found"

@@ -1,0 +1,55 @@
+"""The table of `--summary`: a row for each panel, and one for each input that has none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from digitizer.batch.run import Outcome
+from digitizer.errors import UsageError
+from digitizer.export.delimited import RowWriter
+from digitizer.export.table import named_panels
+from digitizer.model import Value
+from digitizer.result import Result
+
+COLUMNS = (
+    *("source", "page", "figure", "panel", "id", "status"),
+    *("series", "points", "warnings", "error", "message"),
+)
+_DELIMITERS = {".csv": ",", ".tsv": "\t", "": ","}
+
+
+class SummaryWriter:
+    def __init__(self, stream: BinaryIO, path: Path) -> None:
+        if path.suffix.lower() not in _DELIMITERS:
+            raise UsageError(f"{path}: --summary is written as .csv or .tsv")
+        self._rows = RowWriter(stream, _DELIMITERS[path.suffix.lower()])
+        self._rows.write(COLUMNS)
+
+    def add(self, outcome: Outcome) -> None:
+        result = outcome.result
+        errors = [(result.error.code, result.error.message)] if result.error else []
+        errors += [(problem.code, str(problem)) for problem in outcome.problems]
+        rows = list(_panel_rows(result)) or [{"status": result.status, "series": 0, "points": 0}]
+        for row in rows:
+            row["source"] = result.source
+            if errors:
+                row["error"], row["message"] = errors[0]
+            self._rows.write(row.get(column) for column in COLUMNS)
+
+
+def _panel_rows(result: Result) -> Iterator[dict[str, Value | None]]:
+    for figure_number, figure in enumerate(result.figures, 1):
+        for panel_number, (name, panel) in enumerate(named_panels(figure), 1):
+            yield {
+                "page": figure.page,
+                "figure": figure.label,
+                "panel": name,
+                "id": f"f{figure_number}p{panel_number}",
+                "status": panel.status,
+                "series": len(panel.series),
+                "points": sum(len(series.points) for series in panel.series),
+                "warnings": " ".join(dict.fromkeys(warning.code for warning in panel.warnings)),
+                "message": " | ".join(warning.message for warning in panel.warnings),
+            }
