@@ -58,6 +58,7 @@ class Glyph:
     angle: float  # degrees anticlockwise
     font: str
     color: Rgb
+    clip: Box
     spaced: bool = False  # a space character comes before it
     guessed: bool = False  # `text` is only its code in the font, taken for ASCII
     hollow: bool = False  # outlined, not filled
@@ -138,6 +139,7 @@ class _Frame(NamedTuple):
         return replace(
             glyph,
             box=self.box(glyph.box),
+            clip=self.box(glyph.clip),
             origin=self.point(*glyph.origin),
             advance=glyph.advance * self.scale,
             size=glyph.size * self.scale,

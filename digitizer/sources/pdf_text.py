@@ -83,7 +83,7 @@ def _runs(text: Any, pieces: dict[int, TextPiece], space: Affine) -> dict[int, l
         if box.area > 0 and math.isfinite(box.area + advance + size + angle):
             runs.setdefault(key, []).append(
                 Glyph(piece.order, character, box, origin, advance, size, angle, font,
-                      piece.color, spaced, guessed, piece.hollow)
+                      piece.color, piece.clip, spaced, guessed, piece.hollow)
             )  # fmt: skip
         spaced = False
     return runs

@@ -4,30 +4,27 @@ from __future__ import annotations
 
 import statistics
 
-from digitizer.findings import Scene, Word
+from digitizer.findings import Scene
 from digitizer.geometry import Box
-from digitizer.sources.lines import split_numbers, text_lines
 from digitizer.sources.sheet import Sheet
+from digitizer.text.engine import Engine
 from digitizer.vector.rules import rules_of
-from digitizer.vector.shapes import shapes_of
 from digitizer.vector.swatches import swatches_of
+from digitizer.vector.words import words_and_shapes
 
 RESOLUTION = 0.02  # pixels: plotting programs write positions to about a hundredth of a point
+USUAL_TEXT = 0.015  # of the figure's longer side, where it has no text to measure
 
 
-def drawing_to_scene(sheet: Sheet, engine: object) -> Scene:
+def drawing_to_scene(sheet: Sheet, engine: Engine) -> Scene:
     assert sheet.drawing
     height, width = sheet.pixels.shape[:2]
-    lines = [part for line in text_lines(sheet.drawing.glyphs) for part in split_numbers(line)]
-    words = tuple(
-        Word(line.text, line.box, line.main.height, line.main.glyph.angle, line.main.glyph.color)
-        for line in lines
-    )
-    text_height = statistics.median(word.height for word in words) if words else 12.0
-    shapes = shapes_of(sheet.drawing.paths)
+    words, shapes = words_and_shapes(sheet.drawing, sheet.pixels, engine)
+    heights = [word.height for word in words] or [USUAL_TEXT * max(width, height)]
+    text_height = max(statistics.median(heights), 1.0)
     return Scene(
         sheet.pixels,
-        words,
+        tuple(words),
         rules_of(shapes, Box(0, 0, width, height), text_height),
         swatches_of(shapes, words),
         text_height,

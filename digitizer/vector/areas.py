@@ -1,0 +1,149 @@
+"""Filled areas: bands around a line, the ground under a curve, and stacked areas."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitizer.geometry import Array
+from digitizer.vector.drafts import Draft
+from digitizer.vector.frame import Frame
+from digitizer.vector.looks import Look
+from digitizer.vector.places import clipped, without_repeats
+from digitizer.vector.shapes import EXACT, Shape
+
+ON_EDGE = 1.0  # pixels
+MOSTLY = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """A shape between two lines that each run from left to right."""
+
+    shape: Shape
+    upper: Array
+    lower: Array
+
+    def edges_at(self, xs: Array) -> tuple[Array, Array]:
+        return np.interp(xs, *self.upper.T), np.interp(xs, *self.lower.T)
+
+
+def as_area(shape: Shape) -> Area | None:
+    if not shape.fill or shape.box.width < EXACT:
+        return None
+    ring = without_repeats(np.vstack([shape.points, shape.points[:1]]))[:-1]
+    ring = np.roll(ring, -int(ring[:, 0].argmin()), axis=0)
+    turn = int(ring[:, 0].argmax())
+    sides = [ring[: turn + 1], np.vstack([ring[turn:], ring[:1]])[::-1]]
+    if any((np.diff(side[:, 0]) < -ON_EDGE).any() for side in sides):
+        return None
+    sides = [_without_walls(side) for side in sides]
+    probes = np.linspace(shape.box.left, shape.box.right, 50)
+    sides.sort(key=lambda side: float(np.interp(probes, *side.T).mean()))
+    return Area(shape, *sides)
+
+
+def _without_walls(side: Array) -> Array:
+    """Drops the upright ends that close an area."""
+    xs = side[:, 0]
+    first = max(int(np.argmax(xs > xs[0] + 1e-3)) - 1, 0)
+    last = int(np.argmax(xs > xs[-1] - 1e-3))
+    return side[first : max(last, first + 1) + 1]
+
+
+def read_areas(
+    areas: Sequence[Area], drafts: Sequence[Draft], frame: Frame
+) -> tuple[list[Draft], list[Shape]]:
+    """Gives lines their bands. Returns the areas that are series, and those that say nothing."""
+    series, rest = [], []
+    lines = [draft for draft in drafts if draft.kind != "bars"]
+    for area in areas:
+        under = next((other for other in areas if _rests_on(area, other)), None)
+        flat_side = _flat_side(area, frame)
+        is_series = under is not None or flat_side is not None
+        edge = area.lower if flat_side is area.upper else area.upper
+        if is_series and (outline := next((d for d in lines if _follows(d.points, edge)), None)):
+            if under and outline.kind == "curve" and _is_stack(under, areas, frame):
+                outline.bases = area.edges_at(outline.points[:, 0])[1]
+        elif flat_side is None and (host := _host(area, lines, frame)):
+            _set_band(host, area, frame)
+        elif is_series and (flat_side is not None or _is_stack(area, areas, frame)):
+            series += _as_series(area, edge, flat_side is None, frame)
+        else:
+            rest.append(area.shape)
+    return series, rest
+
+
+def _flat_side(area: Area, frame: Frame) -> Array | None:
+    """The side that lies on the plot's floor or on zero."""
+    zero = frame.zero(level=True)
+    for side in (area.lower, area.upper):
+        on_zero = zero is not None and np.abs(side[:, 1] - zero).max() < ON_EDGE
+        if on_zero or side[:, 1].min() > frame.box.bottom - ON_EDGE:
+            return side
+    return None
+
+
+def _follows(points: Array, edge: Array) -> bool:
+    within = points[(edge[0, 0] + EXACT < points[:, 0]) & (points[:, 0] < edge[-1, 0] - EXACT)]
+    gaps = np.abs(np.interp(within[:, 0], *edge.T) - within[:, 1])
+    return bool(gaps.size and (gaps < ON_EDGE).mean() > 0.8)
+
+
+def _rests_on(area: Area, other: Area) -> bool:
+    is_lower = other.shape.box.bottom > area.shape.box.bottom - EXACT
+    return other is not area and is_lower and _follows(area.lower, other.upper)
+
+
+def _is_stack(area: Area, areas: Sequence[Area], frame: Frame) -> bool:
+    """Whether the areas under this one reach down to the axis."""
+    for _ in areas:
+        if _flat_side(area, frame) is not None:
+            return True
+        under = next((other for other in areas if _rests_on(area, other)), None)
+        if under is None:
+            return False
+        area = under
+    return False
+
+
+def _host(area: Area, lines: Sequence[Draft], frame: Frame) -> Draft | None:
+    """The line that runs within a band: one of its colour, else the one nearest its middle."""
+    best: tuple[float, Draft] | None = None
+    box = area.shape.box.intersection(frame.box)
+    for draft in lines:
+        xs, ys = draft.points.T
+        within = (box.left - ON_EDGE <= xs) & (xs <= box.right + ON_EDGE)
+        if within.sum() < 2 or np.ptp(xs[within]) < 0.5 * box.width:
+            continue
+        top, bottom = area.edges_at(xs[within])
+        ys = ys[within]
+        if ((top - ON_EDGE <= ys) & (ys <= bottom + ON_EDGE)).mean() < MOSTLY:
+            continue
+        cost = float(np.abs((top + bottom) / 2 - ys).sum() / max((bottom - top).sum(), EXACT))
+        cost += (draft.look.paint.color != area.shape.paint.color) + 0.1 * (draft.kind != "curve")
+        if best is None or cost < best[0]:
+            best = cost, draft
+    return best[1] if best else None
+
+
+def _set_band(draft: Draft, area: Area, frame: Frame) -> None:
+    xs, box, window = draft.points[:, 0], area.shape.box, frame.window(area.shape)
+    within = (box.left - EXACT <= xs) & (xs <= box.right + EXACT)
+    top, bottom = area.edges_at(xs)
+    # An edge that is clipped away is not known. Of two bands, the outer one counts.
+    top[~within | (top < window.top)] = np.nan
+    bottom[~within | (bottom > window.bottom)] = np.nan
+    draft.ends[:, 1] = np.fmin(draft.ends[:, 1], top)
+    draft.ends[:, 3] = np.fmax(draft.ends[:, 3], bottom)
+
+
+def _as_series(area: Area, edge: Array, is_stacked: bool, frame: Frame) -> list[Draft]:
+    parts = clipped(edge, frame.window(area.shape))
+    if not parts:
+        return []
+    points = np.vstack(parts)
+    bases = area.edges_at(points[:, 0])[1] if is_stacked else None
+    return [Draft("curve", Look(patch=area.shape), points, bases=bases)]

@@ -1,0 +1,246 @@
+"""Bars: rectangles that stand on one baseline or on each other, and outlines of histograms."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from digitizer.geometry import Box
+from digitizer.sources.drawing import Paint, encloses
+from digitizer.vector.drafts import Draft
+from digitizer.vector.frame import Frame
+from digitizer.vector.looks import Look
+from digitizer.vector.markers import LARGEST
+from digitizer.vector.places import inside, without_repeats
+from digitizer.vector.shapes import EXACT, Shape
+from digitizer.vector.strokes import is_line
+
+TOUCHING = 0.6  # pixels: some programs round a bar's edges
+FEWEST_BINS = 5
+
+
+def split_bars(shapes: Sequence[Shape], frame: Frame) -> tuple[list[Draft], list[Shape]]:
+    """The series of bars, and the shapes that are left."""
+    rectangles = _unlike_markers([shape for shape in shapes if shape.is_rectangle], frame)
+    boxes = {shape: shape.box.intersection(frame.window(shape).grown(-EXACT)) for shape in rectangles}
+    boxes = {shape: box for shape, box in boxes.items() if min(box.width, box.height) > -EXACT}
+    horizontal = _are_horizontal(list(boxes.values()), frame)
+    upright = {shape: _upright(box, horizontal) for shape, box in boxes.items()}
+    spans = _spans(upright, _baseline(list(upright.values()), frame, horizontal))
+    if not _are_bars(spans, upright, frame):
+        spans = {}
+    patches, hatching = hatched(list(spans), shapes)
+    groups: dict[object, list[Shape]] = defaultdict(list)
+    for shape, patch in patches.items():
+        groups[patch.fill, patch.stroke and patch.stroke.color].append(shape)
+    drafts = []
+    for group in _series(list(groups.values()), upright, frame, horizontal):
+        bars = sorted((upright[shape], *spans[shape]) for shape in group)
+        drafts.append(_draft(Look(patch=patches[group[0]]), bars, horizontal))
+    return drafts, [shape for shape in shapes if shape not in spans and shape not in hatching]
+
+
+def _upright(box: Box, horizontal: bool) -> Box:
+    """Swaps the axes of a sideways bar, so that the rest can think of all bars as standing."""
+    return Box(box.top, box.left, box.bottom, box.right) if horizontal else box
+
+
+def _draft(look: Look, bars: Sequence[tuple[Box, float, float]], horizontal: bool) -> Draft:
+    """From each bar's standing box, free end and base."""
+    points = np.array([(box.centre[0], end) for box, end, _ in bars])
+    return Draft(
+        "bars",
+        look,
+        points[:, ::-1] if horizontal else points,
+        bars=tuple(_upright(box, horizontal) for box, _, _ in bars),
+        bases=np.array([base for _, _, base in bars]),
+        horizontal=horizontal,
+    )
+
+
+def _unlike_markers(rectangles: Sequence[Shape], frame: Frame) -> list[Shape]:
+    """A short bar may happen to be square, but not most of the bars of its colour."""
+
+    def is_square(shape: Shape) -> bool:
+        is_even = abs(shape.box.width - shape.box.height) < 0.13 * shape.size
+        return is_even and shape.size < LARGEST * frame.text_height
+
+    votes: Counter[object] = Counter()
+    breadths: Counter[int] = Counter()
+    for shape in rectangles:
+        votes[shape.fill, shape.stroke] += -1 if is_square(shape) else 1
+        if not is_square(shape):
+            breadths.update({round(shape.box.width), round(shape.box.height)})
+    return [
+        shape
+        for shape in rectangles
+        if not is_square(shape)
+        or votes[shape.fill, shape.stroke] >= 0
+        or (votes[shape.fill, shape.stroke] == -1 and breadths[round(shape.size)] > 1)
+    ]
+
+
+def _most_shared(values: Iterable[float]) -> tuple[float, int]:
+    """The value that the most others lie beside, and how many do. The largest wins a tie."""
+    ordered = np.sort(list(values))[::-1]
+    if not ordered.size:
+        return math.nan, 0
+    counts = np.searchsorted(-ordered, TOUCHING - ordered) - np.arange(len(ordered))
+    first = int(counts.argmax())
+    return float(np.median(ordered[first : first + counts[first]])), int(counts[first])
+
+
+def _are_horizontal(boxes: Sequence[Box], frame: Frame) -> bool:
+    if frame.has_categories(True) != frame.has_categories(False):
+        return frame.has_categories(False)
+
+    def evidence(standing: Sequence[Box]) -> int:
+        edges = (edge for box in standing for edge in {box.top, box.bottom})
+        return _most_shared(box.width for box in standing)[1] + _most_shared(edges)[1]
+
+    return evidence([_upright(box, True) for box in boxes]) > evidence(boxes)
+
+
+def _baseline(boxes: Sequence[Box], frame: Frame, horizontal: bool) -> float:
+    edges = [edge for box in boxes for edge in {box.top, box.bottom}]
+    zero = frame.zero(level=not horizontal)
+    if zero is not None and (at_zero := [edge for edge in edges if abs(edge - zero) < 1]):
+        return float(np.median(at_zero))
+    sign = -1 if horizontal else 1  # a tie goes to the bottom, or to the left
+    edge, count = _most_shared(sign * edge for edge in edges)
+    plot = _upright(frame.box, horizontal)
+    on_axis = min(abs(sign * edge - plot.top), abs(sign * edge - plot.bottom)) < frame.text_height
+    # Bars on a log axis may start from any value, but then they all do.
+    return sign * edge if on_axis or (zero is None and count >= max(3, len(boxes) / 2)) else math.nan
+
+
+def _spans(boxes: dict[Shape, Box], baseline: float) -> dict[Shape, tuple[float, float]]:
+    """The free end and base of each rectangle that stands on the baseline or on another bar."""
+    spans: dict[Shape, tuple[float, float]] = {}
+    if math.isnan(baseline):
+        return spans
+    ends: dict[int, list[float]] = defaultdict(list)
+    for shape in sorted(boxes, key=lambda shape: abs(boxes[shape].centre[1] - baseline)):
+        box = boxes[shape]
+        near, far = sorted((box.top, box.bottom), key=lambda edge: abs(edge - baseline))
+        column = round(box.centre[0])
+        below = [end for beside in (-1, 0, 1) for end in ends[column + beside]]
+        if abs(near - baseline) < EXACT:
+            spans[shape] = far, math.nan
+        elif any(abs(near - end) < TOUCHING for end in below):
+            spans[shape] = far, near
+        elif abs(near - baseline) < TOUCHING + shape.width:
+            spans[shape] = far, math.nan
+        else:
+            continue
+        ends[column].append(far)
+    return {shape: spans[shape] for shape in boxes if shape in spans}
+
+
+def _are_bars(spans: dict[Shape, tuple[float, float]], boxes: dict[Shape, Box], frame: Frame) -> bool:
+    """A box or two that happen to touch the axis of a line chart are highlights."""
+    if len(spans) < 0.4 * len(boxes):
+        return False
+    has_categories = frame.has_categories(True) or frame.has_categories(False)
+    is_keyed = any(look.patch for look in frame.swatches) and any(map(frame.keys_color, spans))
+    return len(spans) > 2 or has_categories or is_keyed
+
+
+def hatched(patches: Sequence[Shape], shapes: Sequence[Shape]) -> tuple[dict[Shape, Shape], set[Shape]]:
+    """Each patch as it looks under all that is painted over it, and the strokes that hatch it."""
+    looks: dict[Shape, Shape] = {}
+    places: dict[tuple[int, ...], Shape] = {}
+    for patch in patches:
+        first = places.setdefault(tuple(round(edge) for edge in patch.box), patch)
+        is_layer = not patch.fill or patch.fill.pattern or not first.fill or first.fill.pattern
+        if first is patch or not is_layer:
+            looks[patch] = patch
+        else:
+            looks[first] = _layered(looks[first], patch.fill, patch.stroke)
+    strokes = [s for s in shapes if is_line(s) and len(s.points) == 2] if looks else []
+    hatching: set[Shape] = set()
+    if not strokes:
+        return looks, hatching
+    shown = np.array([stroke.box.intersection(stroke.path.clip) for stroke in strokes])
+    for patch, look in looks.items():
+        box = patch.box.grown(TOUCHING + patch.width)
+        within = (shown[:, :2] >= box[:2]).all(axis=1) & (shown[:, 2:] <= box[2:]).all(axis=1)
+        lines = [strokes[i] for i in np.flatnonzero(within) if _hatches(strokes[i], patch)]
+        angles = Counter(map(_slant, lines))
+        if name := "+".join(str(a) for a in sorted(angles) if angles[a] > (2 if a % 90 == 0 else 0)):
+            hatching.update(lines)
+            looks[patch] = _layered(look, Paint(lines[0].paint.color, 1.0, f"lines-{name}"), None)
+    return looks, hatching
+
+
+def _layered(patch: Shape, fill: Paint | None, stroke: Paint | None) -> Shape:
+    if fill and patch.fill and not patch.is_blank and patch.paint is patch.fill:
+        pattern = "/".join(filter(None, (patch.fill.pattern, fill.pattern))) or None
+        fill = patch.fill._replace(pattern=pattern)
+    return replace(patch, fill=fill or patch.fill, stroke=stroke or patch.stroke)
+
+
+def _hatches(stroke: Shape, patch: Shape) -> bool:
+    """Hatching runs from edge to edge, or is cut there by the patch's own clip."""
+    if encloses(patch.box.grown(TOUCHING + patch.width), stroke.path.clip):
+        return True
+    return not inside(stroke.points, patch.box.grown(-TOUCHING - patch.width)).any()
+
+
+def _slant(stroke: Shape) -> int:
+    dx, dy = (stroke.points[1] - stroke.points[0]).tolist()
+    return 15 * round(math.degrees(math.atan2(-dy, dx)) / 15) % 180
+
+
+def _series(
+    groups: list[list[Shape]], boxes: dict[Shape, Box], frame: Frame, horizontal: bool
+) -> list[list[Shape]]:
+    """Bars with no legend, one for each category, are one series whatever their fills."""
+    bars = [shape for group in groups for shape in group]
+    ticks = np.array(frame.ticks(level=horizontal))
+    if len(groups) < 2 or sum(frame.keys_color(group[0]) for group in groups) > 1:
+        return groups
+    centres = np.array([boxes[shape].centre[0] for shape in bars])
+    if frame.has_categories(not horizontal) and ticks.size:
+        slots = np.abs(centres[:, None] - ticks).argmin(axis=1)
+        return [bars] if len(set(slots.tolist())) == len(bars) else groups
+    is_one_row = len(set(centres.round().tolist())) == len(bars)
+    return [bars] if is_one_row and len(groups) > len(bars) / 2 else groups
+
+
+def as_histogram(shape: Shape, frame: Frame) -> Draft | None:
+    """The bins of a staircase of even steps that rises from the axis."""
+    if len(shape.points) < 2 * FEWEST_BINS or shape.curved or not shape.is_square_cornered:
+        return None
+    window = frame.window(shape).grown(-EXACT)
+    zero = frame.zero(level=True)
+    floor = min(frame.box.bottom if zero is None else zero, frame.box.bottom, window.bottom)
+    if not shape.box.bottom > floor - 1 or (zero is not None and shape.box.bottom > zero + 1):
+        return None
+    points = without_repeats(shape.points)
+    treads = sorted(
+        {(min(a, b), max(a, b), y) for (a, y), (b, _) in pairwise(points.tolist())
+         if abs(a - b) > EXACT and y < floor - EXACT}
+    )  # fmt: skip
+    if len(treads) < FEWEST_BINS:
+        return None
+    widths = np.array([right - left for left, right, _ in treads])
+    bin_width = float(np.median(widths[widths < widths.min() + TOUCHING]))
+    counts = widths / bin_width
+    is_even = np.abs(counts - counts.round()).max() < 0.2 and np.median(counts) < 1.5
+    ends_down = min(points[0, 1], points[-1, 1]) > floor - 1
+    if not is_even or not (ends_down or shape.fill):
+        return None
+    bars = [
+        (Box(start, y, end, floor), y, math.nan)
+        for (left, right, y), count in zip(treads, counts.round(), strict=True)
+        for start, end in pairwise(np.linspace(left, right, int(count) + 1).tolist())
+        if window.contains((start + end) / 2, y)
+    ]
+    look = Look(patch=shape) if shape.fill else Look(line=shape)
+    return _draft(look, bars, False) if bars else None

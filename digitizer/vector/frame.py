@@ -1,0 +1,74 @@
+"""What the readers of marks need to know about one plot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from digitizer.calibration import Calibration
+from digitizer.findings import Plot, Word
+from digitizer.geometry import Box
+from digitizer.vector.looks import Look
+from digitizer.vector.shapes import EXACT, Shape
+
+SPANNING = 0.93  # of the plot's width or height
+LOOSEST_CLIP = 1.7  # a clip with more than this times the plot's area is not the plot's own
+OVERHANG = 0.06  # of the plot's size: how far unclipped data may stand outside its box
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    plot: Plot
+    text_height: float
+    words: tuple[Word, ...]
+    swatches: tuple[Look, ...]  # of the legend entries that serve the plot
+
+    @property
+    def box(self) -> Box:
+        return self.plot.box
+
+    def window(self, shape: Shape) -> Box:
+        """Where a shape counts as data of this plot."""
+        box, clip = self.box, shape.path.clip
+        if clip.area < LOOSEST_CLIP * box.area and clip.intersection(box).area > 0.5 * box.area:
+            return clip.grown(EXACT)
+        return clip.grown(EXACT).intersection(self._reach)
+
+    @cached_property
+    def _reach(self) -> Box:
+        overhang = min(OVERHANG * min(self.box.width, self.box.height), self.text_height)
+        return self.box.grown(overhang)
+
+    def spans(self, box: Box, level: bool) -> bool:
+        shown = box.intersection(self.box)
+        if level:
+            return shown.width > SPANNING * self.box.width
+        return shown.height > SPANNING * self.box.height
+
+    def ticks(self, level: bool) -> list[float]:
+        """The heights of the level grid lines that the axes call for, or the upright ones' x."""
+        rulers = (self.plot.y, self.plot.y2) if level else (self.plot.x,)
+        return [tick.pixel for ruler in rulers if ruler for tick in ruler.axis.ticks]
+
+    def zero(self, level: bool) -> float | None:
+        """Where the y axis has its zero, for `level`, or else the x axis."""
+        ruler = self.plot.y if level else self.plot.x
+        if not ruler or ruler.axis.scale != "linear" or len(ruler.axis.ticks) < 2:
+            return None
+        return Calibration(ruler.axis).pixel(0.0)
+
+    def has_categories(self, level: bool) -> bool:
+        """Whether the x axis is one of categories, for `level`, or else the y axis."""
+        ruler = self.plot.x if level else self.plot.y
+        return ruler is not None and ruler.axis.scale == "category"
+
+    def keys_line(self, line: Shape) -> bool:
+        """Whether the legend shows a line of this colour and dash."""
+        return any(
+            look.line.paint.color == line.paint.color and bool(look.line.dashes) == bool(line.dashes)
+            for look in self.swatches
+            if look.line
+        )
+
+    def keys_color(self, shape: Shape) -> bool:
+        return any(look.paint.color == shape.paint.color for look in self.swatches)

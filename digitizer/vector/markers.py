@@ -1,0 +1,218 @@
+"""Recognizes markers, and the point that each stands for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array, Box
+from digitizer.sources.drawing import Paint
+from digitizer.vector.shapes import EXACT, Shape, is_white
+
+LARGEST = 4.5  # text heights across; only bubbles are larger
+LARGEST_BUBBLE = 12.0
+SLIMMEST = 0.55  # width over height: a thin diamond
+MOST_VERTICES = 200
+DOT = 0.45  # a part under this share of a marker's size is a dot at its centre
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Marker:
+    x: float
+    y: float
+    name: str
+    size: float
+    fill: Paint | None
+    edge: Paint | None
+    shapes: tuple[Shape, ...]
+
+    @property
+    def order(self) -> int:
+        return self.shapes[0].order
+
+    @property
+    def paint(self) -> Paint:
+        paint = self.edge if self.is_hollow else self.fill or self.edge
+        assert paint
+        return paint
+
+    @property
+    def is_hollow(self) -> bool:
+        is_empty = not self.fill or (is_white(self.fill.color) and self.edge is not None)
+        return is_empty and self.shapes[0].closed
+
+
+def split_markers(shapes: Sequence[Shape], text_height: float) -> tuple[list[Marker], list[Shape]]:
+    """The markers among shapes, and the shapes that are left."""
+    markers: list[Marker] = []
+    rest: list[Shape] = []
+    index = 0
+    while index < len(shapes):
+        shape = shapes[index]
+        marker = _solid(shape, text_height) or _spokes(shapes, index, text_height)
+        if marker is None:
+            rest.append(shape)
+        elif markers and (whole := _combined(markers[-1], marker)):
+            markers[-1] = whole
+        else:
+            markers.append(marker)
+        index += len(marker.shapes) if marker else 1
+    return markers, rest
+
+
+def outline_name(shape: Shape) -> tuple[str, float, float] | None:
+    """The name and centre of a closed outline that has a marker's symmetry."""
+    box = shape.box
+    if not shape.closed or len(shape.points) > MOST_VERTICES or shape.size < EXACT:
+        return None
+    if min(box.width, box.height) < SLIMMEST * shape.size:
+        return None
+    unit = np.rint((shape.points[:-1] - box.centre) * (100 / shape.size)).astype(np.int32)
+    found = _named(unit.tobytes())
+    if found is None:
+        return None
+    name, dx, dy = found
+    return name, box.centre[0] + dx * shape.size / 100, box.centre[1] + dy * shape.size / 100
+
+
+def _solid(shape: Shape, text_height: float) -> Marker | None:
+    if shape.size < shape.width / 2 and not shape.fill and shape.path.round_caps:
+        return Marker(*shape.box.centre, "circle", shape.width, shape.stroke, None, (shape,))
+    found = outline_name(shape) if shape.size < LARGEST_BUBBLE * text_height else None
+    if found is None or (shape.size > LARGEST * text_height and not _is_bubble(shape, found[0])):
+        return None
+    name, x, y = found
+    if shape.path.anchor and math.dist(shape.path.anchor, (x, y)) < 0.2 * shape.size:
+        x, y = shape.path.anchor
+    fill, edge = (None, shape.fill) if shape.holed else (shape.fill, shape.stroke)
+    return Marker(x, y, name, shape.size, fill, edge, (shape,))
+
+
+def _is_bubble(shape: Shape, name: str) -> bool:
+    return name == "circle" and shape.fill is not None
+
+
+@lru_cache(maxsize=1024)
+def _named(outline: bytes) -> tuple[str, float, float] | None:
+    """From an outline that is 100 across and centred on its box: its name, and its true centre."""
+    points = np.frombuffer(outline, np.int32).reshape(-1, 2)
+    width, height = np.ptp(points, axis=0).tolist()
+    area = cv2.contourArea(points)
+    hull = cv2.convexHull(points)
+    corners = cv2.approxPolyDP(hull, 3, True)[:, 0]
+    is_convex, fullness = area > 0.93 * cv2.contourArea(hull), area / (width * height)
+    is_even = abs(width - height) < 7
+    if is_convex and len(corners) == 3:
+        return _triangle(corners, is_even)
+    if is_convex and len(corners) == 4 and fullness > 0.9:
+        return ("square", 0, 0) if abs(width - height) < 13 else None
+    x, y = corners.mean(axis=0).tolist()
+    if len(corners) == 5 and min(width, height) > 88 and _is_regular(corners - (x, y)):
+        return "other" if is_convex else "star", x, y
+    if not _has_half_turn(points):
+        return None
+    if is_convex and len(corners) == 4:
+        return ("diamond", 0, 0) if fullness < 0.6 else None
+    if min(width, height) < 84:
+        return None
+    if is_convex:
+        return "circle" if len(corners) > 6 else "other", 0, 0
+    if len(cv2.approxPolyDP(points, 3, True)) == 12 and is_even:
+        reaches_top = cv2.pointPolygonTest(points, (0, -45), False) > 0
+        return "plus" if reaches_top else "cross", 0, 0
+    return "star", 0, 0
+
+
+def _triangle(corners: Array, is_even: bool) -> tuple[str, float, float] | None:
+    x, y = corners.mean(axis=0).tolist()
+    if min(abs(x), abs(y)) > 4:
+        return None
+    # The corners' mean lies towards the base.
+    side = ("up" if y > 0 else "down") if abs(y) > abs(x) else ("left" if x > 0 else "right")
+    # Programs centre a triangle that fills a square on that square, and others on their weight.
+    return (f"triangle-{side}", 0, 0) if is_even else (f"triangle-{side}", x, y)
+
+
+def _is_regular(corners: Array) -> bool:
+    radii = np.hypot(*corners.T)
+    return bool(np.ptp(radii) < 0.15 * radii.max())
+
+
+def _has_half_turn(points: Array) -> bool:
+    probes = points[:: max(len(points) // 12, 1)].tolist()
+    return all(abs(cv2.pointPolygonTest(points, (-x, -y), True)) < 6 for x, y in probes)
+
+
+def _spokes(shapes: Sequence[Shape], index: int, text_height: float) -> Marker | None:
+    """A plus, cross or asterisk: straight strokes of one length through or from one point."""
+    first = shapes[index]
+    if len(first.points) != 2 or first.size > LARGEST * text_height / 1.5:
+        return None
+    like = [first]
+    for shape in shapes[index + 1 : index + 8]:
+        if len(shape.points) != 2 or (shape.stroke, shape.width) != (first.stroke, first.width):
+            break
+        like.append(shape)
+    slack = max(EXACT, 0.12 * first.size)
+    if strokes := _sharing([shape.box.centre for shape in like], slack):
+        centre = first.box.centre
+    elif (strokes := _sharing([tuple(shape.points[0]) for shape in like], EXACT)) > 2:
+        centre = tuple(first.points[0].tolist())
+    else:
+        return None
+    parts = _distinct(like[:strokes])
+    lengths = [math.hypot(part.box.width, part.box.height) for part in parts]
+    straight = sum(part.is_level or part.is_upright for part in parts)
+    if len(parts) < 2 or min(lengths) < (0.85 if len(parts) == 2 else 0.6) * max(lengths):
+        return None
+    name = "plus" if straight == len(parts) else "cross" if len(parts) == 2 else "star"
+    size = Box.around(part.box for part in parts)
+    return Marker(*centre, name, max(size.width, size.height), None, first.stroke, tuple(parts))
+
+
+def _sharing(places: Sequence[tuple[float, ...]], slack: float) -> int:
+    """How many of the first places are the same, or 0 if the second already differs."""
+    count = next((i for i, at in enumerate(places) if math.dist(at, places[0]) > slack), None)
+    count = len(places) if count is None else count
+    return count if count > 1 else 0
+
+
+def _distinct(strokes: Sequence[Shape]) -> list[Shape]:
+    """The strokes up to the first that repeats a direction, which starts the next marker."""
+    angles: list[float] = []
+    for count, stroke in enumerate(strokes):
+        dx, dy = (stroke.points[1] - stroke.points[0]).tolist()
+        angle = math.atan2(dy, dx)
+        if any(abs(math.remainder(angle - other, math.tau)) < 0.2 for other in angles):
+            return list(strokes[:count])
+        angles.append(angle)
+    return list(strokes)
+
+
+def _combined(first: Marker, second: Marker) -> Marker | None:
+    """One marker from two parts painted in turn about one centre: a fill and an edge, or a dot."""
+    large, small = (first, second) if first.size >= second.size else (second, first)
+    if second.order - first.shapes[-1].order > 2:
+        return None
+    if math.dist((first.x, first.y), (second.x, second.y)) > 0.2 * large.size:
+        return None
+    shapes = (*large.shapes, *small.shapes)
+    if first.name == second.name and small.size > 0.7 * large.size:
+        if first.edge is None and second.fill is None:
+            return replace(first, edge=second.edge, shapes=shapes)
+        if first.fill is None and second.edge is None:
+            return replace(second, edge=first.edge, shapes=shapes)
+        return None
+    if small.paint.color != large.paint.color and not is_white(small.paint.color):
+        return None
+    if small.size < DOT * large.size:
+        return replace(large, shapes=shapes)
+    if first.fill or second.fill:
+        return None
+    name = "star" if {first.name, second.name} == {"plus", "cross"} else "other"
+    return replace(large, name=name, shapes=shapes)

@@ -1,0 +1,62 @@
+"""The shapes that make up a legend's swatch, and the look that they show."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from digitizer.geometry import Box
+from digitizer.sources.drawing import encloses
+from digitizer.vector.bars import hatched
+from digitizer.vector.looks import Look, hatch_of
+from digitizer.vector.markers import split_markers
+from digitizer.vector.rules import PALE
+from digitizer.vector.shapes import Shape, is_white
+from digitizer.vector.strokes import whole_lines
+
+
+def sample_shapes(shapes: Sequence[Shape], swatch: Box) -> list[Shape]:
+    """What lies in a swatch, but not data that merely passes behind it off its middle."""
+    room, middle = swatch.grown(1), swatch.centre[1]
+    within = [
+        shape
+        for shape in shapes
+        if shape.box.top < room.bottom and encloses(room, shape.box.intersection(shape.path.clip))
+    ]
+    centred = [s.order for s in within if abs(s.box.centre[1] - middle) < 0.1 * swatch.height + 1]
+    return [
+        shape
+        for shape in within
+        if not centred or min(abs(shape.order - order) for order in centred) <= 12
+    ]
+
+
+def look_of(shapes: Sequence[Shape], text_height: float) -> Look | None:
+    shapes = [shape for shape in shapes if not shape.is_blank]
+    if not shapes:
+        return None
+    whole = Box.around(shape.box.intersection(shape.path.clip) for shape in shapes)
+    patches = [shape for shape in shapes if shape.is_rectangle and shape.box.area > 0.8 * whole.area > 0]
+    looks, hatching = hatched(patches, shapes)
+    patch = list(looks.values())[-1] if looks else None
+    inner = [shape for shape in shapes if shape not in patches and shape not in hatching]
+    markers, rest = split_markers(inner, text_height)
+    late_markers, rest = split_markers(whole_lines(rest, text_height), text_height)
+    markers = [marker for marker in markers + late_markers if not is_white(marker.paint.on_white)]
+    marker = max(reversed(markers), key=lambda marker: round(marker.size), default=None)
+    lines = [shape for shape in rest if not shape.fill and not shape.is_upright]
+    line = max(reversed(lines), key=lambda shape: round(shape.box.width), default=None)
+    if line and marker and line.box.width < 1.05 * marker.size:
+        line = None  # the cap of an error bar
+    if marker or line:
+        return Look(marker, line, patch if patch and not _is_ground(patch) else None)
+    if patch and not hatch_of(patch):
+        squares = split_markers([patch], text_height)[0]
+        if squares:
+            return Look(squares[0], None, patch)
+    patch = patch or next((shape for shape in reversed(rest) if shape.fill), None)
+    return Look(patch=patch) if patch else None
+
+
+def _is_ground(patch: Shape) -> bool:
+    color = patch.paint.on_white
+    return min(color) >= PALE and max(color) == min(color)

@@ -1,0 +1,226 @@
+"""Sorts markers and lines into series. A line through markers is one series with them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitizer.geometry import Array
+from digitizer.vector.drafts import Draft
+from digitizer.vector.frame import Frame
+from digitizer.vector.looks import Look, sole_match
+from digitizer.vector.markers import Marker
+from digitizer.vector.places import clipped, inside, near_pairs, resampled, without_repeats
+from digitizer.vector.shapes import EXACT, Shape, is_white
+from digitizer.vector.strokes import same_pen
+
+ON_LINE = 0.2  # of a marker's size: programs differ on where a triangle's centre is
+MOST_COLORS = 12  # markers in more colours, with no legend for them, show a colour scale
+
+
+@dataclass(eq=False)
+class Line:
+    """The pieces of one line, which missing values or a legend may have broken."""
+
+    pieces: list[Shape]
+
+    @property
+    def pen(self) -> Shape:
+        return max(self.pieces, key=lambda piece: piece.size)
+
+    @property
+    def points(self) -> Array:
+        return np.vstack([piece.points for piece in self.pieces])
+
+
+class _Flock:
+    """Markers that look alike, and which of them no line has claimed yet."""
+
+    def __init__(self, markers: list[Marker]) -> None:
+        self.markers = markers
+        self.places = np.array([(marker.x, marker.y) for marker in markers])
+        self.orders = np.array([marker.order for marker in markers])
+        self.free = np.ones(len(markers), bool)
+        self.size = float(np.median([marker.size for marker in markers]))
+        self.reach = max(ON_LINE * self.size, 0.7)
+
+    def draft(self, members: Array, line: Line | None) -> Draft:
+        look = Look(self.markers[members[0]], line.pen if line else None)
+        return Draft("points", look, self.places[members], orders=self.orders[members])
+
+
+def lines_of(shapes: Sequence[Shape]) -> list[Line]:
+    """Strokes of one pen that follow each other from left to right are one broken line."""
+    lines: list[Line] = []
+    for shape in shapes:
+        last = lines[-1].pieces[-1] if lines else None
+        if last and same_pen(last, shape) and shape.box.left >= last.box.right - EXACT:
+            lines[-1].pieces.append(shape)
+        else:
+            lines.append(Line([shape]))
+    return lines
+
+
+def point_series(
+    markers: Sequence[Marker], lines: Sequence[Line], frame: Frame
+) -> tuple[list[Draft], list[Line]]:
+    """The series of markers, and the lines that join none of them."""
+    flocks = _flocks(markers, frame)
+    claims: dict[_Flock, list[tuple[Line, Array]]] = defaultdict(list)
+    rest = list(lines)
+    for of_its_color in (True, False):
+        unclaimed = []
+        for line in rest:
+            if claim := _claim(line, flocks, frame, of_its_color):
+                flock, members = claim
+                flock.free[members] = False
+                claims[flock].append((line, members))
+            else:
+                unclaimed.append(line)
+        rest = unclaimed
+    rest = [line for line in rest if not _is_connector(line, flocks, frame)]
+    return [draft for flock in flocks for draft in _drafts(flock, claims[flock])], rest
+
+
+def curve_of(line: Line, frame: Frame) -> Draft | None:
+    window = frame.window(line.pen)
+    parts = [part for piece in line.pieces for part in clipped(piece.points, window)]
+    parts = [part for part in map(without_repeats, parts) if len(part) > 1]
+    if not parts:
+        return None
+    segments = np.repeat(np.arange(1, len(parts) + 1), [len(part) for part in parts])
+    return Draft("curve", Look(line=line.pen), np.vstack(parts), segments if len(parts) > 1 else None)
+
+
+def _flocks(markers: Sequence[Marker], frame: Frame) -> list[_Flock]:
+    groups: dict[tuple[object, ...], list[Marker]] = defaultdict(list)
+    for marker in markers:
+        groups[marker.name, marker.fill, marker.edge and marker.edge.color].append(marker)
+    alike = _with_edges(list(groups.values()))
+    by_name: dict[str, list[list[Marker]]] = defaultdict(list)
+    for group in alike:
+        by_name[group[0].name].append(group)
+    flocks = []
+    for named in by_name.values():
+        if len(named) > max(MOST_COLORS, 2 * len(frame.swatches)):
+            named = [[marker for group in named for marker in group]]
+        flocks += [_Flock(group) for group in named if not is_white(group[0].paint.on_white)]
+    return flocks
+
+
+def _with_edges(groups: list[list[Marker]]) -> list[list[Marker]]:
+    """Some programs paint all of a series' fills, and then all of its edges."""
+    fills = {len(group): group for group in groups if group[0].edge is None}
+    edges = []
+    for group in groups:
+        under = fills.get(len(group)) if group[0].fill is None else None
+        if under and under[0].name == group[0].name and _coincide(under, group):
+            under[:] = [replace(marker, edge=group[0].edge) for marker in under]
+            edges.append(group)
+    return [group for group in groups if not any(group is edge for edge in edges)]
+
+
+def _coincide(these: Sequence[Marker], those: Sequence[Marker]) -> bool:
+    return all(
+        max(abs(a.x - b.x), abs(a.y - b.y), abs(a.size - b.size)) < 0.3 * a.size
+        for a, b in zip(these, those, strict=True)
+    )
+
+
+def _claim(
+    line: Line, flocks: Sequence[_Flock], frame: Frame, of_its_color: bool
+) -> tuple[_Flock, Array] | None:
+    """The markers that a line joins."""
+    pen, points = line.pen, line.points
+    vertices = points[inside(points, frame.window(pen).grown(-2 * EXACT))]
+    vertices = vertices if len(vertices) else points
+    best: tuple[tuple[float, float], _Flock, Array] | None = None
+    for flock in flocks:
+        sample = flock.markers[0]
+        colors = [paint.color for paint in (sample.fill, sample.edge) if paint]
+        if (pen.paint.color in colors) != of_its_color or not flock.free.any():
+            continue
+        members = _at_vertices(flock, vertices)
+        share = len(members) / len(vertices)
+        if share < 0.9 and of_its_color:
+            along = _along(flock, line)
+            members, share = (along, 0.8) if len(along) > len(members) * 0.99 else (members, share)
+        if share < 0.7 or (len(members) < 2 and len(points) < 3 and not of_its_color):
+            continue
+        if _are_keyed_apart(sample, pen, frame):
+            continue
+        rank = round(share, 1), -float(np.abs(flock.orders[members] - pen.order).min())
+        if best is None or rank > best[0]:
+            best = rank, flock, members
+    return best[1:] if best else None
+
+
+def _at_vertices(flock: _Flock, vertices: Array) -> Array:
+    """One free marker for each vertex: the nearest, and of equals the first to be painted."""
+    free = np.flatnonzero(flock.free)
+    taken: dict[int, int] = {}
+    used: set[int] = set()
+    here, there = near_pairs(vertices, flock.places[free], flock.reach)
+    for vertex, marker in zip(here.tolist(), there.tolist(), strict=True):
+        if vertex not in taken and marker not in used:
+            taken[vertex] = marker
+            used.add(marker)
+    members: Array = free[[taken[vertex] for vertex in sorted(taken)]]
+    return members
+
+
+def _along(flock: _Flock, line: Line) -> Array:
+    """The markers on a line that was thinned or smoothed, or that marks only some vertices.
+
+    They were painted in one go, so they are the longest run of free markers that lie on it.
+    """
+    free = np.flatnonzero(flock.free)
+    trail = np.vstack([resampled(piece.points, flock.reach) for piece in line.pieces])
+    on_line = np.zeros(len(free) + 2, int)
+    on_line[near_pairs(flock.places[free], trail, flock.reach)[0] + 1] = 1
+    starts, ends = np.flatnonzero(np.diff(on_line)).reshape(-1, 2).T
+    if not starts.size:
+        return free[:0]
+    longest = int((ends - starts).argmax())
+    members = free[starts[longest] : ends[longest]]
+    covered = np.ptp(flock.places[members], axis=0).max() / max(np.ptp(trail, axis=0).max(), EXACT)
+    is_all = len(members) == len(free)
+    return members if len(members) > 2 and covered > (0.3 if is_all else 0.7) else free[:0]
+
+
+def _are_keyed_apart(marker: Marker, pen: Shape, frame: Frame) -> bool:
+    """A model's line may run through the measured points, and still be a series of its own."""
+    lines = [look for look in frame.swatches if not look.marker]
+    markers = [look for look in frame.swatches if not look.line]
+    both = [look for look in frame.swatches if look.line and look.marker]
+    return (
+        sole_match(Look(line=pen), lines) is not None
+        and sole_match(Look(marker), markers) is not None
+        and sole_match(Look(marker, pen), both) is None
+    )
+
+
+def _is_connector(line: Line, flocks: Sequence[_Flock], frame: Frame) -> bool:
+    """Straight pieces that stop short of the markers at both their ends."""
+    if any(len(piece.points) > 2 for piece in line.pieces):
+        return False
+    ends = line.points
+    for flock in flocks:
+        if flock.markers[0].paint.color == line.pen.paint.color and len(flock.markers) > 1:
+            reach = max(1.5 * flock.size, 1.3 * frame.text_height)
+            reached = np.unique(near_pairs(ends, flock.places, reach)[0])
+            if len(reached) == len(ends) and (len(ends) > 2 or len(flock.markers) == 2):
+                return True
+    return False
+
+
+def _drafts(flock: _Flock, claims: list[tuple[Line, Array]]) -> list[Draft]:
+    """A series for each line. Where there is one line, it also takes the markers that it skips."""
+    loose = np.flatnonzero(flock.free)
+    if len(claims) < 2 and (not claims or len(loose) < 2 * len(claims[0][1])):
+        return [flock.draft(np.arange(len(flock.markers)), claims[0][0] if claims else None)]
+    drafts = [flock.draft(members, line) for line, members in claims]
+    return drafts + ([flock.draft(loose, None)] if loose.size else [])

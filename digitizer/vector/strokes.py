@@ -1,0 +1,142 @@
+"""Joins lines that were drawn in pieces, or as separate dashes, or as filled outlines."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array
+from digitizer.sources.drawing import box_of
+from digitizer.vector.places import resampled, walked, without_repeats
+from digitizer.vector.shapes import EXACT, Shape
+
+# In text heights.
+WIDEST_STROKE = 0.6
+LONGEST_DASH, LONGEST_GAP = 4.0, 1.6
+
+FEWEST_DASHES = 4
+STRAIGHT_ON = 0.6  # the cosine of the sharpest turn from a dash into the gap after it
+
+
+def whole_lines(shapes: Sequence[Shape], text_height: float) -> list[Shape]:
+    """The shapes, with each line's pieces made into one."""
+    shapes = [_centre_line(shape, text_height) or shape for shape in shapes]
+    chained = [_merged(run) for run in _runs(shapes, _touches)]
+    lines: list[Shape] = []
+    for run in _runs(chained, lambda one, other: _is_next_dash(one, other, text_height)):
+        lines += [_dashed(run)] if _are_dashes(run) else run
+    return lines
+
+
+def is_line(shape: Shape) -> bool:
+    return shape.fill is None and not shape.closed
+
+
+def same_pen(one: Shape, other: Shape) -> bool:
+    return (
+        one.stroke == other.stroke
+        and abs(one.width - other.width) <= 0.25 * one.width
+        and one.dashes == other.dashes
+    )
+
+
+def _runs(shapes: Sequence[Shape], follows: Callable[[Shape, Shape], bool]) -> list[list[Shape]]:
+    """Each line joins the last one of its colour, if it follows on from that."""
+    runs: list[list[Shape]] = []
+    latest: dict[object, list[Shape]] = {}
+    for shape in shapes:
+        run = latest.get(shape.stroke) if is_line(shape) else None
+        if run and same_pen(run[-1], shape) and follows(run[-1], shape):
+            run.append(shape)
+            continue
+        runs.append([shape])
+        if is_line(shape):
+            latest[shape.stroke] = runs[-1]
+    return runs
+
+
+def _touches(one: Shape, other: Shape) -> bool:
+    return math.dist(one.points[-1], other.points[0]) < EXACT
+
+
+def _merged(run: Sequence[Shape]) -> Shape:
+    if len(run) == 1:
+        return run[0]
+    points = without_repeats(np.vstack([shape.points for shape in run]))
+    if len(points) < 2:
+        return run[0]
+    closed = len(points) > 3 and _touches(run[-1], run[0])
+    curved = any(shape.curved for shape in run)
+    return replace(run[0], points=points, box=box_of(points), closed=closed, curved=curved)
+
+
+def _is_next_dash(one: Shape, other: Shape, text_height: float) -> bool:
+    if max(one.size, other.size) > LONGEST_DASH * text_height or one.dashes:
+        return False
+    gap = other.points[0] - one.points[-1]
+    length = math.hypot(*gap)
+    if not 0 < length < LONGEST_GAP * text_height or other.order - one.order > 1:
+        return False
+    steps = one.points[-1] - one.points[-2], other.points[1] - other.points[0]
+    return any(step @ gap > STRAIGHT_ON * length * math.hypot(*step) for step in steps)
+
+
+def _are_dashes(run: Sequence[Shape]) -> bool:
+    """Caps and bin widths follow each other too, but are all level at different heights."""
+    if len(run) < FEWEST_DASHES:
+        return False
+    whole = box_of(np.vstack([shape.points for shape in run]))
+    are_straight = all(s.is_level for s in run) or all(s.is_upright for s in run)
+    return not are_straight or min(whole.width, whole.height) < EXACT
+
+
+def _dashed(run: Sequence[Shape]) -> Shape:
+    inks = [float(walked(shape.points)[-1]) for shape in run[:-1]]
+    gap = float(np.median([math.dist(a.points[-1], b.points[0]) for a, b in pairwise(run)]))
+    short, long = np.percentile(inks, [25, 75]).tolist()
+    return replace(_merged(run), dashes=(long, gap, short, gap))
+
+
+def _centre_line(shape: Shape, text_height: float) -> Shape | None:
+    """The line that a long, thin, filled outline is the trace of."""
+    if shape.stroke or not shape.closed or shape.holed or shape.size < EXACT:
+        return None
+    perimeter = float(walked(shape.points)[-1])
+    width = 2 * shape.area / perimeter
+    if not 0 < width < min(WIDEST_STROKE * text_height, perimeter / 9):
+        return None
+    outline = resampled(shape.points, max(width / 2, 0.5))
+    hull = cv2.convexHull(outline.astype(np.float32))
+    if shape.area > 0.9 * cv2.contourArea(hull):
+        points = _long_axis(outline)
+    elif shape.size > LONGEST_DASH * text_height:
+        points = _along_one_side(outline, width)
+    else:
+        return None
+    return replace(
+        shape, points=points, box=box_of(points), closed=False, fill=None, stroke=shape.fill,
+        width=width, curved=False,
+    )  # fmt: skip
+
+
+def _long_axis(outline: Array) -> Array:
+    corners = cv2.boxPoints(cv2.minAreaRect(outline.astype(np.float32))).astype(float)
+    if math.dist(corners[0], corners[1]) > math.dist(corners[1], corners[2]):
+        corners = np.roll(corners, 1, axis=0)
+    ends: Array = corners.reshape(2, 2, 2).mean(axis=1)
+    return ends[::-1] if tuple(ends[0].round(1)) > tuple(ends[1].round(1)) else ends
+
+
+def _along_one_side(outline: Array, width: float) -> Array:
+    """The outline from its leftmost to its rightmost point, moved half a width inwards."""
+    outline = np.roll(outline[:-1], -int(outline[:-1, 0].argmin()), axis=0)
+    steps = np.roll(outline, -1, axis=0) - np.roll(outline, 1, axis=0)
+    inwards = steps[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*steps.T), 1e-9)[:, None]
+    turn = np.sign(cv2.contourArea(outline.astype(np.float32), oriented=True))
+    middle = (outline + turn * inwards * width / 2)[: int(outline[:, 0].argmax()) + 1]
+    return cv2.approxPolyDP(middle.astype(np.float32), EXACT, False)[:, 0].astype(float)

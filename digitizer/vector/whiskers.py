@@ -1,0 +1,171 @@
+"""Error bars: level and upright strokes that run through a point or start from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from digitizer.geometry import Array
+from digitizer.vector.drafts import Draft
+from digitizer.vector.frame import Frame
+from digitizer.vector.looks import Look
+from digitizer.vector.places import near_pairs
+from digitizer.vector.shapes import EXACT, Shape
+
+MOST_VERTICES = 12  # of an error bar that is drawn with its caps in one go
+IN_LINE = 0.8  # pixels: some programs round a stem's position
+
+
+def is_stem_like(shape: Shape) -> bool:
+    """A straight stroke, or one with caps: unlike a staircase, it turns back on itself."""
+    if shape.fill or len(shape.points) > MOST_VERTICES or not shape.is_square_cornered:
+        return False
+    if shape.is_level or shape.is_upright:
+        return True
+    steps = np.diff(shape.points, axis=0)
+    return bool(((steps[1:] * steps[:-1]).sum(axis=1) < 0).any())
+
+
+def attach_whiskers(drafts: Sequence[Draft], stems: Sequence[Shape], frame: Frame) -> list[Shape]:
+    """Sets the `ends` of the points that the stems belong to, and returns the other stems."""
+    if not drafts or not stems:
+        return list(stems)
+    used: set[Shape] = set()
+    for axis in (1, 0):
+        hosts = [draft for draft in drafts if draft.kind != "bars" or draft.horizontal != axis]
+        strokes = _strokes(stems, axis, frame)
+        if hosts and strokes:
+            used |= _attach(hosts, strokes, axis, frame)
+    return [stem for stem in stems if stem not in used]
+
+
+def bare_crosses(stems: Sequence[Shape], frame: Frame) -> list[Draft]:
+    """Points with no marker, where an upright stroke crosses the middle of a level one."""
+    uprights, levels = _strokes(stems, 1, frame), _strokes(stems, 0, frame)
+    if not uprights or not levels:
+        return []
+    drafts = []
+    for paint in dict.fromkeys(stem.stroke for stem, *_ in uprights):
+        own = [stroke for stroke in uprights if stroke[0].stroke == paint]
+        spans = np.array([stroke[1:] for stroke in own])
+        middles = [((low + high) / 2, at) for stem, at, low, high in levels if stem.stroke == paint]
+        if not middles:
+            continue
+        places = np.array(middles)
+        here, there = near_pairs(places * (1, 0), spans[:, :2] * (1, 0), IN_LINE)
+        y = places[here, 1]
+        crossed = np.unique(here[(spans[there, 1] + 1 < y) & (y < spans[there, 2] - 1)])
+        if len(crossed) > 2:
+            drafts.append(Draft("points", Look(line=own[0][0]), places[crossed]))
+    return drafts
+
+
+def _strokes(stems: Sequence[Shape], axis: int, frame: Frame) -> list[tuple[Shape, float, float, float]]:
+    """The straight runs along one axis: their shape, place across it, and two ends."""
+    strokes = []
+    for stem in stems:
+        window = frame.window(stem).grown(-EXACT)
+        points = stem.points.tolist()
+        if stem.is_level or stem.is_upright:
+            points = [stem.box[:2], stem.box[2:]]
+        for one, other in pairwise(points):
+            low, high = sorted((one[axis], other[axis]))
+            if high - low > EXACT > abs(one[1 - axis] - other[1 - axis]):
+                strokes.append((stem, one[1 - axis], max(low, window[axis]), min(high, window[axis + 2])))
+    return strokes
+
+
+def _attach(
+    drafts: Sequence[Draft], strokes: Sequence[tuple[Shape, float, float, float]], axis: int, frame: Frame
+) -> set[Shape]:
+    owners = [(draft, index) for draft in drafts for index in range(len(draft.points))]
+    places = np.vstack([draft.points for draft in drafts])
+    spans = np.array([stroke[1:] for stroke in strokes])
+    here, there = _candidates(drafts, places, spans, axis)
+    costs = _costs(drafts, [stroke[0] for stroke in strokes], places[there, axis], spans, here, there)
+    taken: set[tuple[int, int, object]] = set()
+    placed: dict[int, int] = {}
+    for pair in np.argsort(costs, kind="stable").tolist():
+        stroke, host = int(here[pair]), int(there[pair])
+        stem, _, low, high = strokes[stroke]
+        at = places[host, axis]
+        sides = {(host, side, (stem.stroke, stem.width)) for side in _sides(low, high, at)}
+        if stroke not in placed and not sides & taken:
+            placed[stroke] = host
+            taken |= sides
+    used = set()
+    for draft in drafts:
+        own = [(strokes[stroke], owners[host][1]) for stroke, host in placed.items() if owners[host][0] is draft]
+        if _are_errors(draft, own, axis, frame):
+            for (_, _, low, high), index in own:
+                for side in _sides(low, high, draft.points[index, axis]):
+                    outer, column = (np.fmin, np.fmax)[side], axis + 2 * side
+                    draft.ends[index, column] = outer(draft.ends[index, column], (low, high)[side])
+        if draft.kind != "curve" or not np.isnan(draft.ends).all():
+            used |= {stroke[0] for stroke, _ in own if not frame.spans(stroke[0].box, not axis)}
+    return used
+
+
+def _sides(low: float, high: float, at: float) -> list[int]:
+    return [side for side, reach in enumerate((at - low, high - at)) if reach > 2 * EXACT]
+
+
+def _candidates(drafts: Sequence[Draft], places: Array, spans: Array, axis: int) -> tuple[Array, Array]:
+    """The pairs of a stroke and a point that it runs through, or stops at the marker of."""
+    radii = [0.8 * draft.look.marker.size if draft.look.marker else 0.0 for draft in drafts]
+    slack = np.repeat(radii, [len(draft.points) for draft in drafts]) + IN_LINE
+    across = np.column_stack([places[:, 1 - axis], np.zeros(len(places))])
+    here, there = near_pairs(spans[:, :2] * (1, 0), across, IN_LINE)
+    at = places[there, axis]
+    touches = (spans[here, 1] - slack[there] <= at) & (at <= spans[here, 2] + slack[there])
+    return here[touches], there[touches]
+
+
+def _costs(
+    drafts: Sequence[Draft], stems: Sequence[Shape], at: Array, spans: Array, here: Array, there: Array
+) -> Array:
+    """Low for a stroke of the series' colour, painted beside it, with the point at its middle."""
+    series = np.repeat(np.arange(len(drafts)), [len(draft.points) for draft in drafts])[there]
+    orders = np.concatenate(
+        [np.full(len(d.points), d.order) if d.orders is None else d.orders for d in drafts]
+    )
+    _, low, high = spans[here].T
+    length = np.maximum(high - low, EXACT)
+    off_middle = np.abs((low + high) / 2 - at) / length
+    off_end = np.minimum(np.abs(low - at), np.abs(high - at)) / length
+    stem_colors = np.array([stem.paint.color for stem in stems])[here]
+    series_colors = np.array([draft.look.paint.color for draft in drafts])[series]
+    lapse = np.abs(np.array([stem.order for stem in stems])[here] - orders[there])
+    is_curve = np.array([draft.kind == "curve" for draft in drafts])[series]
+    costs: Array = (
+        (stem_colors != series_colors).any(axis=1)
+        + np.minimum(off_middle, off_end + 0.1)
+        + 0.03 * np.log1p(lapse)
+        + 1.5 * is_curve
+    )
+    return costs
+
+
+def _are_errors(
+    draft: Draft, own: Sequence[tuple[tuple[Shape, float, float, float], int]], axis: int, frame: Frame
+) -> bool:
+    """Caps, stalks down to an axis and lines that merely pass by are not errors."""
+    if not own:
+        return False
+    count = len({index for _, index in own})
+    if count < (max(3, 0.1 * len(draft.points)) if draft.kind == "curve" else 0.15 * len(draft.points)):
+        return False
+    spans = np.array([stroke[2:] for stroke, _ in own])
+    at = draft.points[[index for _, index in own], axis]
+    starts_at_point = np.abs(spans - at[:, None]).min(axis=1) < IN_LINE
+    far_ends = np.where(np.abs(spans[:, 0] - at) > np.abs(spans[:, 1] - at), *spans.T)
+    if len(own) > 1 and starts_at_point.all() and np.ptp(far_ends) < IN_LINE:
+        return False
+    if all(frame.spans(stroke[0].box, not axis) for stroke, _ in own):
+        return False
+    lengths = spans[:, 1] - spans[:, 0]
+    # The caps of error bars too short to see lie across their points, all of one length.
+    is_capped = axis == 0 and np.ptp(lengths) < EXACT and not np.isnan(draft.ends[:, 1::2]).all()
+    return not (is_capped and count < len(draft.points) and lengths.max() < 2 * frame.text_height)

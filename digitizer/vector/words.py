@@ -1,0 +1,153 @@
+"""The words of a drawing. What its fonts do not spell out is read from the rendering."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Word
+from digitizer.geometry import Array, Box, Picture
+from digitizer.sources.drawing import Drawing, Glyph
+from digitizer.sources.lines import UNKNOWN, TextLine, split_numbers, text_lines
+from digitizer.text.engine import Engine, Transcript
+from digitizer.vector.outlines import angle_of, outlined_labels, with_signs
+from digitizer.vector.shapes import Shape, shapes_of
+from digitizer.vector.symbols import split_symbols
+
+MARGIN = 0.2  # of a label's height, around its crop
+ODD_SIGNS = set("!\"#$&'*;<>?@\\^`{|}~")
+GARBLED = 0.2  # a font with more odd signs than this share has codes that are not ASCII
+LEAST_CONFIDENCE = 0.5  # that a lone outline is a letter, and not an arrowhead or a logo
+
+
+def words_and_shapes(drawing: Drawing, pixels: Picture, engine: Engine) -> tuple[list[Word], list[Shape]]:
+    """The figure's words, and its shapes that are not letters."""
+    glyphs, shapes = _glyphs_and_shapes(drawing)
+    glyphs, signs = with_signs(_decoded(glyphs), shapes)
+    glyphs = [_as_minus(glyph) for glyph in glyphs]
+    lines = [part for line in text_lines(glyphs) for part in split_numbers(line)]
+    runs = outlined_labels([s for s in shapes if s not in signs], max(pixels.shape))
+    drafts = [*map(_printed, lines), *map(_outlined, runs)]
+    unread = [(word, ink) for word, ink in drafts if UNKNOWN in word.text]
+    crops = [_crop(pixels, ink, word.angle) for word, ink in unread]
+    transcripts = iter(engine.read(crops) if crops else ())
+    words = [_completed(w, next(transcripts)) if UNKNOWN in w.text else w for w, _ in drafts]
+    outlined = [
+        word
+        for word, run in zip(words[len(lines) :], runs, strict=True)
+        if len(run) > 1 or word.confidence > LEAST_CONFIDENCE
+    ]
+    words = [word for word in words[: len(lines)] + outlined if word.text or word.foreign]
+    return words, _without_letters(shapes, words)
+
+
+def figure_shapes(drawing: Drawing, words: Sequence[Word]) -> list[Shape]:
+    """The shapes that are not letters of these words."""
+    return _without_letters(_glyphs_and_shapes(drawing)[1], words)
+
+
+def _glyphs_and_shapes(drawing: Drawing) -> tuple[list[Glyph], list[Shape]]:
+    glyphs, symbols = split_symbols(drawing.glyphs)
+    return glyphs, shapes_of(sorted([*drawing.paths, *symbols], key=lambda path: path.order))
+
+
+def _without_letters(shapes: Sequence[Shape], words: Sequence[Word]) -> list[Shape]:
+    if not shapes:
+        return []
+    boxes = np.array([shape.box for shape in shapes])
+    letters: set[int] = set()
+    for word in words:
+        room = word.box.grown(0.1 * word.height)
+        within = (boxes[:, :2] >= room[:2]).all(axis=1) & (boxes[:, 2:] <= room[2:]).all(axis=1)
+        letters.update(i for i in np.flatnonzero(within).tolist() if shapes[i].paint.on_white == word.color)
+    return [shape for index, shape in enumerate(shapes) if index not in letters]
+
+
+def _decoded(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    """Forgets the meaning of glyphs whose font has an encoding of its own."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for glyph in glyphs:
+        texts[glyph.font].append(glyph.text)
+    # A subset font numbers its glyphs as they come, from the first printable code.
+    subsets = {font for font, used in texts.items() if set('!"#') <= set(used)}
+    odd = {
+        font
+        for font, used in texts.items()
+        if sum(not text or text in ODD_SIGNS for text in used) > GARBLED * len(used)
+    }
+    return [
+        replace(glyph, text="")
+        if glyph.font in subsets or (glyph.guessed and (glyph.font in odd or _is_misnamed(glyph)))
+        else glyph
+        for glyph in glyphs
+    ]
+
+
+def _is_misnamed(glyph: Glyph) -> bool:
+    """TeX's mathematical fonts keep the point and the comma where ASCII has : and ;."""
+    return glyph.text in (":", ";") and max(glyph.box.width, glyph.box.height) < 0.35 * glyph.size
+
+
+def _as_minus(glyph: Glyph) -> Glyph:
+    length, thickness = glyph.box.width, glyph.box.height
+    if glyph.angle % 180 == 90:
+        length, thickness = thickness, length
+    return replace(glyph, text="−") if not glyph.text and length > 4 * thickness else glyph
+
+
+def _printed(line: TextLine) -> tuple[Word, Array]:
+    main = line.main
+    word = Word(line.text, line.box, main.height, main.glyph.angle, main.glyph.color)
+    boxes = np.array([letter.glyph.box for letter in line.letters])
+    if word.angle % 90:
+        # The corners of a slanted glyph's box are empty.
+        middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+        boxes = (boxes + 0.4 * np.hstack([middles, middles])) / 1.4
+    return word, boxes[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 2)
+
+
+def _outlined(run: Sequence[Shape]) -> tuple[Word, Array]:
+    angle = angle_of(run)
+    heights = sorted(float(np.ptp(shape.points @ _turn(angle)[1])) for shape in run)
+    # Brackets and descenders are taller than a capital, and most small letters are lower.
+    height = heights[int(0.8 * len(heights))]
+    box = Box.around(shape.box for shape in run)
+    word = Word(UNKNOWN, box, height, angle, run[0].paint.on_white)
+    return word, np.vstack([shape.points for shape in run])
+
+
+def _turn(angle: float) -> Array:
+    """Takes the picture's axes to those of text at this angle."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def _crop(pixels: Picture, ink: Array, angle: float) -> Picture:
+    turn = _turn(angle)
+    upright = ink @ turn.T
+    margin = max(MARGIN * float(np.ptp(upright[:, 1])), 1.0)
+    low, high = np.floor(upright.min(axis=0) - margin), np.ceil(upright.max(axis=0) + margin)
+    # OpenCV puts a pixel's centre, not its corner, on whole numbers.
+    matrix = np.column_stack([turn, turn @ (0.5, 0.5) - 0.5 - low])
+    size = np.minimum(high - low, 2 * max(pixels.shape)).astype(int).tolist()
+    return cv2.warpAffine(pixels, matrix, size, borderValue=(255, 255, 255))
+
+
+def _completed(word: Word, read: Transcript) -> Word:
+    """Takes from the transcript only what the fonts left unknown."""
+    if word.text.count(UNKNOWN) > len(word.text.replace(" ", "")) / 2:
+        return replace(
+            word, text=read.text, confidence=read.confidence, guesses=read.guesses, foreign=read.foreign
+        )
+    text = ""
+    for _, start, end, first, last in SequenceMatcher(None, word.text, read.text).get_opcodes():
+        known = word.text[start:end]
+        text += read.text[first:last] if UNKNOWN in known and last > first else known
+    confidence = 0.0 if UNKNOWN in text else read.confidence
+    return replace(word, text=text.replace(UNKNOWN, "").strip(), confidence=confidence)
