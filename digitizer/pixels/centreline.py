@@ -92,8 +92,8 @@ def _with_spikes(y: Array, top: Array, bottom: Array, width: float) -> Array:
     """Where a line turns back within its own width, and at its ends, it reaches the run's end."""
     window = np.ones((2 * max(1, round(width / 2)) + 1, 1), np.uint8)
     tall = bottom - top > 1.5
-    summit = tall & (top <= cv2.erode(top, window).ravel())
-    trough = tall & (bottom >= cv2.dilate(bottom, window).ravel())
+    summit = tall & (top <= cv2.erode(top[:, None], window).ravel())
+    trough = tall & (bottom >= cv2.dilate(bottom[:, None], window).ravel())
     summit &= ~trough | (np.arange(len(y)) % 2 == 0)
     return np.where(summit, top, np.where(trough, bottom, y))
 
@@ -101,7 +101,7 @@ def _with_spikes(y: Array, top: Array, bottom: Array, width: float) -> Array:
 def _bridged(every: Array, column: Array, y: Array, path: Array) -> Array:
     """Gaps are crossed straight, unless the ink that covers the line leads another way."""
     heights = np.interp(every, column, y)
-    smooth = cv2.blur(path, (1, 7), borderType=cv2.BORDER_REPLICATE).ravel()
+    smooth = cv2.blur(path[:, None], (1, 7), borderType=cv2.BORDER_REPLICATE).ravel()
     for gap in np.flatnonzero(np.diff(column) > 8):
         inside = slice(column[gap] + 1 - every[0], column[gap + 1] - every[0])
         if np.abs(smooth[inside] - heights[inside]).max() > _DETOUR:

@@ -58,7 +58,7 @@ def _vertices(ink: Ink, parts: list[StyledLine]) -> Array:
     for line in (part.line for part in parts):
         top, bottom = band_edges(ink, line) or np.full((2, len(line.x)), np.nan)
         segment += last is not None and np.hypot(*(line.points[0] - last)) > 3 * ink.unit
-        shown = cv2.dilate(line.seen.view(np.uint8), np.ones((round(2 * ink.unit), 1))).ravel()
+        shown = cv2.dilate(line.seen.view(np.uint8)[None], np.ones((1, round(2 * ink.unit))))[0]
         rows = np.c_[line.points, top, bottom, shown, np.full(len(top), segment)]
         outlines = [line.y] if np.isnan(top[0]) else [line.y, top, bottom]
         corners = [_corners(line.x, y, _TOLERANCE * (1 + bool(n))) for n, y in enumerate(outlines)]

@@ -6,13 +6,12 @@ import numpy as np
 
 from digitizer.geometry import Array
 from digitizer.pixels.centreline import Line
-from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
-from digitizer.pixels.shades import coverage
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.stencil import Stencil, own_and_other
 
 _SHARED = 0.6  # of a series' markers must stand in others' columns for it to have all their x
 _SEGMENT_SAMPLES = np.linspace(0.04, 0.96, 40)
-_ANGLES = np.arange(12) * np.pi / 6
-_CIRCLE = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
+_MISFIT_WEIGHT = 12.0  # of the marker's own misfit, against that of the lines
 
 
 def marker_columns(centres: Array, size: float) -> Array:
@@ -22,10 +21,9 @@ def marker_columns(centres: Array, size: float) -> Array:
     return np.array([np.median(part) for part in parts if len(part)])
 
 
-def hidden_markers(
-    ink: Ink, own: Array, others: Array, tint: Array, size: float, line: Line
-) -> Array:
+def hidden_markers(ink: Ink, own: Array, others: Array, stencil: Stencil, line: Line) -> Array:
     """The centres that a line's series lacks, given its `own` and those of the `others`."""
+    size = stencil.size
     columns = marker_columns(others, size)
     if not len(columns) or not len(own):
         return np.zeros((0, 2))
@@ -40,7 +38,7 @@ def hidden_markers(
         missing.remove(x)
         covers = others[np.abs(others[:, 0] - x) < size / 2, 1]
         neighbours = _neighbours(known, x, np.array(missing))
-        y = _best_height(ink, x, covers, neighbours, tint, size, line)
+        y = _best_height(ink, x, covers, neighbours, stencil, line)
         if y is not None:
             found.append((x, y))
             known = np.vstack([known, (x, y)])
@@ -59,27 +57,33 @@ def _neighbours(known: Array, x: float, missing: Array) -> list[Array]:
 
 
 def _best_height(
-    ink: Ink, x: float, covers: Array, neighbours: list[Array], tint: Array, size: float, line: Line
+    ink: Ink, x: float, covers: Array, neighbours: list[Array], stencil: Stencil, line: Line
 ) -> float | None:
-    offsets = np.arange(-size, size + 0.1, 0.25)
-    heights = np.unique(np.round(4 * (covers[:, None] + offsets)) / 4)
-    if line.spans(x):
-        heights = np.union1d(heights, np.round(4 * (line.at(x) + offsets / 2)) / 4)
     if not neighbours:
         return None
-    places = np.c_[np.full(len(heights), x), heights]
-    own_disc, bare_disc = _ink_at(ink, places[:, None] + 0.3 * size * _CIRCLE, tint)
-    own_rim, _ = _ink_at(ink, places[:, None] + 0.42 * size * _CIRCLE, tint)
-    segments = np.array([_segment_ink(ink, places, end, size, line) for end in neighbours])
-    own_line, bare_line = segments.mean(axis=0)
-    off_centre = np.abs(heights[:, None] - covers).min(axis=1, initial=size) / size
-    worth = own_line - 1.5 * bare_line + 0.3 * (own_disc + own_rim) - bare_disc - 0.3 * off_centre
+
+    def appraised(heights: Array) -> tuple[Array, Array, Array, Array]:
+        places = np.c_[np.full(len(heights), x), heights]
+        ways = [_segment_ink(ink, places, end, stencil.size, line) for end in neighbours]
+        own, bare = np.mean(ways, axis=0)
+        off_centre = (
+            np.abs(heights[:, None] - covers).min(axis=1, initial=stencil.size) / stencil.size
+        )
+        worth = own - 1.5 * bare - _MISFIT_WEIGHT * stencil.misfit(places) - 0.3 * off_centre
+        return worth, own, bare, off_centre
+
+    starts = np.append(covers, line.at(x)) if line.spans(x) else covers
+    heights = np.unique(np.round(starts[:, None] + np.linspace(-1, 1, 11) * stencil.size / 2))
+    heights = np.append(heights, covers)
+    heights = heights[appraised(heights)[0].argmax()] + np.linspace(-1, 1, 9)
+    worth, own, bare, off_centre = appraised(heights)
     best = int(worth.argmax())
 
-    inside = len(neighbours) == 2 or (line.spans(x - size) and line.spans(x + size))
-    leads_here = own_line[best] > 0.15 or own_disc[best] > 0.5 or (inside and bare_line[best] < 0.3)
-    under_cover = off_centre[best] < 0.6 or own_disc[best] > 0.75
-    return float(heights[best]) if leads_here and under_cover and bare_line[best] < 0.6 else None
+    shown = stencil.shown(np.array([x, heights[best]]))
+    inside = len(neighbours) == 2 or (line.spans(x - stencil.size) and line.spans(x + stencil.size))
+    leads_here = own[best] > 0.12 or shown > 0.3 or (inside and bare[best] < 0.3)
+    is_there = off_centre[best] < 0.6 or shown > 0.75
+    return float(heights[best]) if leads_here and is_there and bare[best] < 0.6 else None
 
 
 def _segment_ink(ink: Ink, starts: Array, end: Array, size: float, line: Line) -> Array:
@@ -91,13 +95,5 @@ def _segment_ink(ink: Ink, starts: Array, end: Array, size: float, line: Line) -
     aside = way[:, ::-1] * (1, -1) / length * max(line.width / 2 - 0.4, 0.2)
     middle = starts[:, None] + shares[..., None] * way[:, None]
     places = np.concatenate([middle + side * aside[:, None] for side in (-1, 0, 1)], axis=1)
-    return np.array(_ink_at(ink, places, line.tint))
-
-
-def _ink_at(ink: Ink, places: Array, tint: Array) -> tuple[Array, Array]:
-    tints = sample(ink.tint, places)
-    full = np.maximum(
-        0.8 * sample(ink.peak, places), max(3 * FAINTEST_INK, 0.3 * np.linalg.norm(tint))
-    )
-    bare = 1 - np.minimum(np.linalg.norm(tints, axis=2) / full, 1)
-    return coverage(tints, tint).mean(axis=1), bare.mean(axis=1)
+    own, other = own_and_other(ink, places, line.tint)
+    return np.array([own.mean(axis=1), 1 - (own + other).mean(axis=1)])

@@ -85,6 +85,6 @@ def sample(array: Array, places: Array) -> Array:
     if not len(flat):
         return np.zeros(shape, np.float32)
     row = min(len(flat), 4096)  # remap takes no side longer than 32,767
-    grid = np.concatenate([flat, flat[: -len(flat) % row]]).reshape(-1, row, 2)
-    values = cv2.remap(array, grid, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    x, y = np.concatenate([flat, flat[: -len(flat) % row]]).T.reshape(2, -1, row).copy()
+    values = cv2.remap(array, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(-1, *array.shape[2:])[: len(flat)].reshape(shape).astype(np.float32)

@@ -12,10 +12,15 @@ from digitizer.perception.maps import MARKER_SHAPES
 from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
 from digitizer.pixels.shades import shade_of
 
-# A marker is sampled on rings, whose radii are shares of its size.
-_RADII = np.array([0.08, 0.2, 0.32, 0.43, 0.56])
 _ANGLES = np.arange(16) * np.pi / 8
-_RINGS = (_RADII[:, None, None] * np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]).reshape(-1, 2)
+
+
+def rings(radii: Array) -> Array:
+    """The places at which a marker is sampled. The radii are shares of its size."""
+    return (radii[:, None, None] * np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]).reshape(-1, 2)
+
+
+_RINGS = rings(np.array([0.08, 0.2, 0.32, 0.43, 0.56]))
 # Which rings show the colour: a filled marker may have an edge of another, a hollow one a line
 # running through it.
 _FILL_WEIGHTS = np.repeat([1.0, 1.0, 0.4, 0.08, 0.0], len(_ANGLES))

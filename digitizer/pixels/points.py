@@ -12,39 +12,53 @@ from digitizer.pixels.bands import band_edges
 from digitizer.pixels.hidden import hidden_markers
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.joining import Chain
+from digitizer.pixels.stencil import Stencil
 from digitizer.pixels.swatch import marker_style
 from digitizer.pixels.whiskers import whisker_ends
 
+_SEEN = 0.2  # of a marker shows, for it to count as seen
+_MOST_FITTED = 600  # in a denser cloud the network's places stand
+
 
 def point_traces(ink: Ink, chains: list[Chain]) -> list[Trace]:
-    return [
-        _trace(ink, chain, [other for other in chains if other is not chain]) for chain in chains
-    ]
+    stencils = [Stencil(ink, chain.markers) for chain in chains]
+    seen = [_placed(chain, stencil) for chain, stencil in zip(chains, stencils, strict=True)]
+    traces = []
+    for place, (chain, stencil, centres) in enumerate(zip(chains, stencils, seen, strict=True)):
+        others = np.vstack([np.zeros((0, 2)), *seen[:place], *seen[place + 1 :]])
+        traces.append(_trace(ink, chain, stencil, centres, others))
+    return traces
 
 
-def _trace(ink: Ink, chain: Chain, others: list[Chain]) -> Trace:
+def _placed(chain: Chain, stencil: Stencil) -> Array:
+    """The centres, with those of overlapped markers fitted to what shows of them."""
+    centres = chain.markers.centres.copy()
+    overlapped = np.flatnonzero(chain.markers.clear < 0.95)[:_MOST_FITTED]
+    centres[overlapped] = stencil.fitted(centres[overlapped])
+    # Two spots that settle on one marker are one; a line has but one marker at each x.
+    reach = np.array([0.3, 0.6 if chain.lines else 0.3]) * stencil.size
+    crowd = centres[overlapped]
+    twins = np.triu((np.abs(crowd[:, None] - crowd) < reach).all(axis=2), 1).any(axis=0)
+    return np.delete(centres, overlapped[twins], axis=0)
+
+
+def _trace(ink: Ink, chain: Chain, stencil: Stencil, centres: Array, others: Array) -> Trace:
     style = marker_style(ink, chain.markers)
-    centres = chain.markers.centres
+    seen = np.ones(len(centres), bool)
     if chain.lines:
         line = chain.lines[0]
         style = replace(style, line=line.style.line, width=line.style.width)
-        foreign = np.vstack([np.zeros((0, 2)), *(other.markers.centres for other in others)])
-        tint = ink.tint_of(style.color)
-        centres = np.vstack(
-            [centres, hidden_markers(ink, centres, foreign, tint, style.size, line.line)]
-        )
-    key = _own_key(chain)
+        hidden = hidden_markers(ink, centres, others, stencil, line.line)
+        centres, seen = np.vstack([centres, hidden]), np.append(seen, stencil.shown(hidden) > _SEEN)
     if chain.keys:
         style = replace(style, color=chain.keys[0].style.color)
     ends = _ends(ink, chain, centres, style.size) + np.repeat(ink.origin, 2)
-    marks = [
-        Mark(
-            *(centres[row] + ink.origin).tolist(),
-            "seen" if row < len(chain.markers) else "inferred",
-            *(None if np.isnan(end) else end for end in ends[row].tolist()),
-        )
-        for row in np.lexsort(centres.T[::-1])
-    ]
+    marks = []
+    for row in np.lexsort(centres.T[::-1]):
+        x, y = (centres[row] + ink.origin).tolist()
+        left, right, top, bottom = (None if np.isnan(end) else end for end in ends[row].tolist())
+        marks.append(Mark(x, y, "seen" if seen[row] else "inferred", left, right, top, bottom))
+    key = _own_key(chain)
     return Trace("points", style, tuple(marks), (key,) if key else ())
 
 
