@@ -9,6 +9,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from digitizer.geometry import Box
@@ -20,6 +21,7 @@ UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say what it means
 CAPITAL_HEIGHT = 0.71  # of the font size, in a font that shows no letter to measure
 WORD_GAP = 0.24  # a wider gap is a space
 LABEL_GAP = 0.95  # a wider gap parts two labels
+FORMULA_GAP = 1.2  # the same, in a formula that is set glyph by glyph
 SPACED_GAP = 2.2  # the same, where space characters fill the gap
 RAISED, LOWERED = 0.25, 0.1  # the least shift of a superscript and of a subscript
 SCRIPT_SIZE = 0.9  # a script is smaller than this share of its line's size
@@ -46,7 +48,7 @@ class Letter:
 class TextLine:
     letters: tuple[Letter, ...]
 
-    @property
+    @cached_property
     def main(self) -> Letter:
         """The first letter of full size, which sets the baseline."""
         plain = [letter for letter in self.letters if letter.glyph.text.isalnum()] or self.letters
@@ -84,10 +86,13 @@ def text_lines(glyphs: Sequence[Glyph], widest_gap: float = LABEL_GAP) -> list[T
     """Glyphs painted in turn form runs; runs that continue each other form lines."""
     ratios = _capital_ratios(glyphs)
     spacing_fonts = {glyph.font for glyph in glyphs if glyph.spaced}
+    pieces = {order: "".join(g.text for g in piece) for order, piece in groupby(glyphs, lambda g: g.order)}
     runs: list[list[Letter]] = []
     for glyph in glyphs:
         letter = _measured(glyph, ratios[glyph.font])
-        if runs and _continues(runs[-1], letter, widest_gap, glyph.font in spacing_fonts):
+        if runs and _continues(
+            runs[-1], letter, _widest_gap(runs[-1][-1].glyph, glyph, pieces, spacing_fonts, widest_gap)
+        ):
             runs[-1].append(letter)
         else:
             runs.append([letter])
@@ -95,14 +100,17 @@ def text_lines(glyphs: Sequence[Glyph], widest_gap: float = LABEL_GAP) -> list[T
 
 
 def split_numbers(line: TextLine) -> list[TextLine]:
-    """Crowded tick labels can pass for one line. Numbers that only a gap parts are several."""
     words = line.words()
-    texts = [_spelled(word, line.main) for word in words]
-    if len(words) < 2 or not all(NUMBER.fullmatch(text) for text in texts):
-        return [line]
-    if THOUSANDS.fullmatch(" ".join(texts)) and (len(words) == 2 or texts[-1] == "000"):
-        return [line]
-    return [TextLine(tuple(word)) for word in words]
+    if len(words) > 1 and are_separate_numbers([_spelled(word, line.main) for word in words]):
+        return [TextLine(tuple(word)) for word in words]
+    return [line]
+
+
+def are_separate_numbers(words: Sequence[str]) -> bool:
+    """Crowded tick labels can pass for one line, but `600 000` is one number."""
+    if len(words) < 2 or not all(NUMBER.fullmatch(word) for word in words):
+        return False
+    return not (THOUSANDS.fullmatch(" ".join(words)) and (len(words) == 2 or words[-1] == "000"))
 
 
 def _capital_ratios(glyphs: Iterable[Glyph]) -> dict[str, float]:
@@ -135,7 +143,25 @@ def _measured(glyph: Glyph, ratio: float) -> Letter:
     return Letter(glyph, start, start + glyph.advance, _above(*glyph.origin, glyph.angle), height)
 
 
-def _continues(run: list[Letter], letter: Letter, widest_gap: float, has_spaces: bool) -> bool:
+def _widest_gap(
+    last: Glyph, glyph: Glyph, pieces: dict[int, str], spacing_fonts: set[str], usual: float
+) -> float:
+    """The gap from which two glyphs painted in turn belong to different labels."""
+    if last.order == glyph.order:
+        return max(usual, SPACED_GAP) if glyph.spaced else usual
+    before, after = pieces[last.order], pieces[glyph.order]
+    if min(len(before), len(after)) < 2 and not (before.isdigit() and after.isdigit()):
+        return max(usual, FORMULA_GAP)
+    if glyph.spaced or (last.font, last.size) != (glyph.font, glyph.size) or usual > LABEL_GAP:
+        return usual
+    if min(len(before), len(after)) > 1 and NUMBER.fullmatch(before) and NUMBER.fullmatch(after):
+        return -math.inf
+    # A program that writes its spaces means two labels when it leaves a bare gap.
+    is_bare = glyph.font in spacing_fonts and last.text.isalnum() and glyph.text.isalnum()
+    return WORD_GAP if is_bare and min(len(before), len(after)) > 1 else usual
+
+
+def _continues(run: list[Letter], letter: Letter, widest_gap: float) -> bool:
     last = run[-1]
     main = max(run[-8:], key=lambda other: other.height)
     height = max(main.height, letter.height)
@@ -151,12 +177,6 @@ def _continues(run: list[Letter], letter: Letter, widest_gap: float, has_spaces:
         is_stacked = max(letter.height, last.height) < SCRIPT_SIZE * height
         is_stacked &= abs(letter.base - last.base) > RAISED * height
         return (is_accent or is_stacked or (same_piece and gap > -0.5)) and gap > -4
-    if letter.glyph.spaced:
-        return gap < max(widest_gap, SPACED_GAP if same_piece else LABEL_GAP)
-    is_plain = letter.glyph.font == last.glyph.font and letter.height == last.height
-    if has_spaces and is_plain and letter.glyph.text.isalnum() and last.glyph.text.isalnum():
-        # A program that writes its spaces means two labels when it leaves a bare gap.
-        return gap < (widest_gap if same_piece else max(WORD_GAP, widest_gap - LABEL_GAP))
     return gap < widest_gap and (shift < RAISED or gap < 2 * WORD_GAP)
 
 
@@ -192,6 +212,8 @@ def _adjoins(before: TextLine, main: Letter, after: TextLine, its_main: Letter, 
     are_like = last.font == first.font and last.size == first.size
     if are_like and abs(last.order - first.order) == 1 and last.order < first.order:
         return False  # these were painted in turn, and found to be apart
+    if are_like and abs(last.order - first.order) > 1 and last.text.isdigit() and first.text.isdigit():
+        return False
     is_tight = are_like and last.text.isalnum() and first.text.isalnum()
     return abs(shift) < LOWERED and -WORD_GAP < gap / height < (0.05 if is_tight else 0.6)
 

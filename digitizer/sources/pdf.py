@@ -21,12 +21,15 @@ from digitizer.geometry import Box, Picture
 from digitizer.model import Figure
 from digitizer.options import Options
 from digitizer.sources.drawing import Drawing
-from digitizer.sources.figures import Placement, find_figures
+from digitizer.sources.figures import Placement, find_figures, is_scan, part_of
 from digitizer.sources.pages import chosen_pages
 from digitizer.sources.pdf_objects import page_drawing
+from digitizer.sources.scans import scanned_regions
 from digitizer.sources.sheet import LostSheet, Sheet
+from digitizer.text.engine import open_engine
 
 POINTS_IN_AN_INCH = 72
+SCAN_DPI = 200  # at which a scanned page is searched for captions
 # pdfium rounds a picture's edges outwards, and would resample it for a rounding error.
 INSET = 0.01
 
@@ -40,7 +43,7 @@ def pdf_sheets(content: bytes, options: Options) -> Iterator[Sheet | LostSheet]:
         numbers = chosen_pages(count, options.pages)
         for number in numbers:
             try:
-                yield from _page_sheets(document, number)
+                yield from _page_sheets(document, number, options)
             except InputError as error:
                 if len(numbers) == 1:
                     raise
@@ -55,16 +58,22 @@ def render_figure(content: bytes, figure: Figure) -> Picture:
         return _rendered(page, figure.page_box, figure.dpi)
 
 
-def _page_sheets(document: Any, number: int) -> Iterator[Sheet]:
+def _page_sheets(document: Any, number: int, options: Options) -> Iterator[Sheet]:
     with _page(document, number) as page:
         with _LOCK:
-            drawing, size = page_drawing(page), page.get_size()
-        for placement in find_figures(drawing, Box(0, 0, *size)):
+            drawing, whole = page_drawing(page), Box(0, 0, *page.get_size())
+        placements = find_figures(drawing, whole)
+        if is_scan(placements, whole):
+            pixels = _rendered(page, whole, SCAN_DPI)
+            regions = scanned_regions(pixels, whole, open_engine(options.ocr, options.lang))
+            if regions is not None:
+                placements = [part_of(placements[0], region) for region in regions]
+        for placement in placements:
             yield _sheet(page, number, drawing, placement)
 
 
 def _sheet(page: Any, number: int, drawing: Drawing, placement: Placement) -> Sheet:
-    box, scale = placement.box, placement.scale
+    box, scale, caption = placement.box, placement.scale, placement.caption
     dpi = scale * POINTS_IN_AN_INCH
     return Sheet(
         pixels=_rendered(page, box, dpi),
@@ -72,8 +81,8 @@ def _sheet(page: Any, number: int, drawing: Drawing, placement: Placement) -> Sh
         page=number,
         page_box=box,
         dpi=dpi,
-        label=placement.label,
-        caption=placement.caption,
+        label=caption and caption.label,
+        caption=(caption and caption.text) or None,
     )
 
 

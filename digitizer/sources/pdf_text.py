@@ -80,8 +80,11 @@ def _runs(text: Any, pieces: dict[int, TextPiece], space: Affine) -> dict[int, l
         origin = space.point(x.value, y.value)
         cell = space.box(loose.left, loose.bottom, loose.right, loose.top)
         advance = _advance(origin, box, cell, angle)
-        if box.area > 0 and math.isfinite(box.area + advance + size + angle):
-            runs.setdefault(key, []).append(
+        run = runs.setdefault(key, [])
+        if run and run[-1].box == box:  # a ligature comes as its letters, each with the whole box
+            run[-1] = replace(run[-1], text=run[-1].text + character)
+        elif box.area > 0 and math.isfinite(box.area + advance + size + angle):
+            run.append(
                 Glyph(piece.order, character, box, origin, advance, size, angle, font,
                       piece.color, piece.clip, spaced, guessed, piece.hollow)
             )  # fmt: skip

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from digitizer.geometry import Box
-from digitizer.sources.drawing import Glyph
+from digitizer.sources.drawing import Glyph, overlaps
 from digitizer.vector.markers import outline_name
 from digitizer.vector.shapes import Shape
 
@@ -18,6 +19,7 @@ LARGEST_LETTER = 0.08  # of the figure's longer side
 FEWEST_VERTICES = 7  # of a shape that only a letter would have
 # In letter sizes.
 LETTER_GAP, WORD_GAP = 0.4, 1.0
+SIGN_GAP, DASH_GAP = 0.75, 0.45
 NEARBY_OBJECTS = 60  # a sign is painted within this many objects of its label
 
 
@@ -34,6 +36,13 @@ def outlined_labels(shapes: Sequence[Shape], side: float) -> list[list[Shape]]:
     return [run for run in runs if _is_text(run)]
 
 
+def cut_at_widest_gaps(run: Sequence[Shape], count: int) -> list[Sequence[Shape]]:
+    """A level run as `count` words."""
+    gaps = [after.box.left - before.box.right for before, after in pairwise(run)]
+    cuts = sorted((np.argsort(gaps)[::-1][: count - 1] + 1).tolist())
+    return [run[start:end] for start, end in pairwise([0, *cuts, len(run)])]
+
+
 def angle_of(run: Sequence[Shape]) -> float:
     """Degrees anticlockwise, from the first of a label's letters to the last."""
     size = max(shape.size for shape in run)
@@ -43,7 +52,8 @@ def angle_of(run: Sequence[Shape]) -> float:
     if length < 0.3 * size:
         return 0.0
     # Letters of different heights, and scripts, put the ends up to half a letter out of line.
-    if abs(dy) < 0.55 * size and abs(dy) < 0.8 * abs(dx) and (len(large) > 2 or abs(dy) < 0.3 * size or _has_script(run)):
+    slack = 0.55 if len(large) > 2 or _has_script(run) else 0.3
+    if abs(dy) < min(slack * size, 0.8 * abs(dx)):
         return 0.0
     if abs(dx) < 0.4 * size:
         return math.copysign(90.0, -dy)
@@ -63,8 +73,11 @@ def _may_be_letter(shape: Shape, side: float) -> bool:
 def _is_intricate(shape: Shape) -> bool:
     if len(shape.points) < FEWEST_VERTICES or outline_name(shape):
         return False
-    hull = cv2.contourArea(cv2.convexHull(shape.points.astype(np.float32)))
-    return shape.holed or shape.area < 0.8 * hull
+    return shape.holed or shape.area < 0.8 * _hull_area(shape)
+
+
+def _hull_area(shape: Shape) -> float:
+    return float(cv2.contourArea(cv2.convexHull(shape.points.astype(np.float32))))
 
 
 def _is_text(run: Sequence[Shape]) -> bool:
@@ -75,13 +88,15 @@ def _is_text(run: Sequence[Shape]) -> bool:
 def _continues(run: Sequence[Shape], shape: Shape) -> bool:
     if shape.fill != run[-1].fill:
         return False
+    if overlaps(shape.box, run[-1].box):
+        return True
     size = max(other.size for other in [shape, *run[-6:]])
     recent = Box.around(other.box for other in run[-3:])
     shared = recent.intersection(shape.box)
     across, down = max(-shared.width, 0) / size, max(-shared.height, 0) / size
     if len(run) == 1 and shape.order != run[0].order and not _is_intricate(run[0]):
         # A legend's marker, or a tick, comes just before its label.
-        is_sign = run[0].size < 1.3 * shape.size and (not outline_name(run[0]) or run[0].size < 0.3 * size)
+        is_sign = run[0].size < 1.6 * shape.size and (not outline_name(run[0]) or run[0].size < 0.3 * size)
         return is_sign and math.hypot(across, down) < LETTER_GAP
     whole = Box.around(other.box for other in run)
     is_upright = whole.height > 1.5 * max(size, whole.width) or (
@@ -107,20 +122,26 @@ def with_signs(glyphs: Sequence[Glyph], shapes: Sequence[Shape]) -> tuple[list[G
     orders = np.array([glyph.order for glyph in glyphs])
     largest = 1.5 * max(max(glyph.box.width, glyph.box.height) for glyph in glyphs)
     candidates = [shape for shape in shapes if shape.fill and not shape.stroke and shape.size < largest]
+    sign_orders: set[int] = set()
     beside: dict[int, list[Glyph]] = {}
     for shape in candidates:
         first, last = np.searchsorted(orders, (shape.order - NEARBY_OBJECTS, shape.order + NEARBY_OBJECTS))
         near = [
             (gap, index)
             for index in range(first, last)
-            if (gap := _gap(shape, glyphs[index], beside.get(index, ()))) < 0.45
+            if (gap := _gap(shape, glyphs[index], beside.get(index, ()))) < SIGN_GAP
         ]
-        if near and (_is_dash(shape, glyphs[min(near)[1]]) or not outline_name(shape)):
+        if not near:
+            continue
+        gap, index = min(near)
+        if _is_dash(shape, glyphs[index]) and gap < DASH_GAP:
             # A minus belongs to the number after it, and shares its size and baseline.
-            after = [item for item in near if _ahead(shape.box, glyphs[item[1]]) < 0]
-            index = min(after or near)[1] if _is_dash(shape, glyphs[min(near)[1]]) else min(near)[1]
-            beside.setdefault(index, []).append(_as_glyph(shape, glyphs[index]))
-            signs.add(shape)
+            index = min([item for item in near if _ahead(shape.box, glyphs[item[1]]) < 0] or near)[1]
+        elif not _is_intricate(shape) and shape.order not in sign_orders:
+            continue
+        beside.setdefault(index, []).append(_as_glyph(shape, glyphs[index]))
+        signs.add(shape)
+        sign_orders.add(shape.order)
     merged = [
         item
         for index, glyph in enumerate(glyphs)
@@ -152,7 +173,8 @@ def _gap(shape: Shape, glyph: Glyph, signs: Sequence[Glyph]) -> float:
 
 
 def _is_dash(shape: Shape, glyph: Glyph) -> bool:
-    return len(shape.points) <= 30 and 0.3 * glyph.size < shape.size and shape.area < 0.2 * shape.size**2 and shape.area > 0.7 * cv2.contourArea(cv2.convexHull(shape.points.astype(np.float32)))
+    is_thin = 0.7 * _hull_area(shape) < shape.area < 0.2 * shape.size**2
+    return is_thin and shape.size > 0.3 * glyph.size
 
 
 def _as_glyph(shape: Shape, beside: Glyph) -> Glyph:

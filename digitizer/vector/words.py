@@ -14,9 +14,9 @@ import numpy as np
 from digitizer.findings import Word
 from digitizer.geometry import Array, Box, Picture
 from digitizer.sources.drawing import Drawing, Glyph
-from digitizer.sources.lines import UNKNOWN, TextLine, split_numbers, text_lines
+from digitizer.sources.lines import UNKNOWN, TextLine, are_separate_numbers, split_numbers, text_lines
 from digitizer.text.engine import Engine, Transcript
-from digitizer.vector.outlines import angle_of, outlined_labels, with_signs
+from digitizer.vector.outlines import angle_of, cut_at_widest_gaps, outlined_labels, with_signs
 from digitizer.vector.shapes import Shape, shapes_of
 from digitizer.vector.symbols import split_symbols
 
@@ -39,9 +39,10 @@ def words_and_shapes(drawing: Drawing, pixels: Picture, engine: Engine) -> tuple
     transcripts = iter(engine.read(crops) if crops else ())
     words = [_completed(w, next(transcripts)) if UNKNOWN in w.text else w for w, _ in drafts]
     outlined = [
-        word
+        part
         for word, run in zip(words[len(lines) :], runs, strict=True)
         if len(run) > 1 or word.confidence > LEAST_CONFIDENCE
+        for part in _split_numbers(word, run)
     ]
     words = [word for word in words[: len(lines)] + outlined if word.text or word.foreign]
     return words, _without_letters(shapes, words)
@@ -120,6 +121,16 @@ def _outlined(run: Sequence[Shape]) -> tuple[Word, Array]:
     box = Box.around(shape.box for shape in run)
     word = Word(UNKNOWN, box, height, angle, run[0].paint.on_white)
     return word, np.vstack([shape.points for shape in run])
+
+
+def _split_numbers(word: Word, run: Sequence[Shape]) -> list[Word]:
+    texts = word.text.split()
+    if word.angle or len(run) < len(texts) or not are_separate_numbers(texts):
+        return [word]
+    return [
+        replace(word, text=text, box=Box.around(shape.box for shape in part), guesses=())
+        for text, part in zip(texts, cut_at_widest_gaps(run, len(texts)), strict=True)
+    ]
 
 
 def _turn(angle: float) -> Array:

@@ -1,0 +1,117 @@
+"""Finds the captions and the running text of a page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from digitizer.geometry import Box
+
+_CAPTION = re.compile(
+    r"(?P<series>(?:Supplementary|Supplemental|Extended Data|Appendix) )?"
+    r"(?:(?P<figure>(?i:fig(?:ure|ura|uur)?|abb(?:ildung)?|chart|graph|exhibit|рис(?:унок)?)|[图図圖])"
+    r"|(?i:tab(?:le|elle|la|leau)?|algorithm|listing)|表)"
+    r"\.? ?(?P<number>(?:[A-Z]\.?)?\d+(?:[.\-–]\d+)*[a-z]?|[IVX]+\b)"
+    # A sentence about a figure goes on in small letters, or with a comma or bracket.
+    r"(?=$| ?[.:|—–-](?!\d)| [^a-z(]| \(.\) [A-Z]| \([Cc]olou?r)"
+)
+
+# In capital heights.
+LINE_PITCH = 3.8  # the most from one line of a paragraph to the next: double spacing
+SHORTEST_PROSE = 24.0
+INDENT = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class PageLine:
+    """A line of text. On a scanned page, `text` may be only its start."""
+
+    text: str
+    box: Box
+    height: float  # of a capital
+
+
+@dataclass(frozen=True, eq=False)
+class Caption:
+    label: str | None  # a table's has none
+    lines: tuple[PageLine, ...]
+
+    @property
+    def box(self) -> Box:
+        return Box.around(line.box for line in self.lines)
+
+    @property
+    def text(self) -> str:
+        """Without the label, and with words that were broken at a line's end made whole."""
+        joined = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", "\n".join(line.text for line in self.lines))
+        label = _CAPTION.match(joined.replace("\n", " "))
+        return " ".join(joined[label.end() if label else 0 :].split()).lstrip(".:|—–- ")
+
+
+def find_captions(lines: Sequence[PageLine]) -> list[Caption]:
+    lines = sorted(lines, key=lambda line: line.box.top)
+    captions = []
+    for line in lines:
+        match = _CAPTION.match(line.text)
+        if match and not _is_mid_paragraph(line, lines):
+            label = f"{match['series'] or ''}Figure {match['number']}" if match["figure"] else None
+            captions.append(Caption(label, _paragraph(line, lines)))
+    return captions
+
+
+def find_prose(lines: Sequence[PageLine]) -> list[PageLine]:
+    """Long lines that fill a column together, and the short last lines under them."""
+    long = [line for line in lines if line.box.width > SHORTEST_PROSE * line.height]
+    full = {
+        line
+        for above in long
+        for below in long
+        if _follows(above, below) and abs(above.box.right - below.box.right) < INDENT * above.height
+        for line in (above, below)
+    }
+    return [
+        line
+        for line in lines
+        if line in full or any(_follows(above, line, pitch=2.4) for above in full)
+    ]
+
+
+def _follows(above: PageLine, below: PageLine, pitch: float = LINE_PITCH) -> bool:
+    return (
+        above.height < below.box.centre[1] - above.box.centre[1] < pitch * above.height
+        and abs(below.box.left - above.box.left) < INDENT * above.height
+        and abs(below.height / above.height - 1) < 0.2
+    )
+
+
+def _is_mid_paragraph(line: PageLine, lines: Sequence[PageLine]) -> bool:
+    """Running text may break so that a line starts with "Fig. 2." """
+    return any(
+        _follows(above, line, pitch=2.3)
+        and above.box.width > max(SHORTEST_PROSE * above.height, 0.9 * line.box.width)
+        for above in lines
+    )
+
+
+def _paragraph(first: PageLine, lines: Sequence[PageLine]) -> tuple[PageLine, ...]:
+    """The line and those under it, for as long as their spacing holds."""
+    paragraph, pitch = [first], LINE_PITCH * first.height
+    for line in lines:
+        last, box = paragraph[-1], Box.around(member.box for member in paragraph)
+        drop = line.box.centre[1] - last.box.centre[1]
+        if line in paragraph or not -0.5 * first.height < drop < pitch:
+            continue
+        if drop < 0.7 * first.height:
+            # The rest of a row follows a label that stands apart, but is never the next column.
+            is_label = box.width < SHORTEST_PROSE * first.height / 2
+            right = box.right + INDENT * first.height * is_label
+            if last.box.right - first.height < line.box.left < right:
+                paragraph.append(line)
+        elif box.left - INDENT * first.height < line.box.left < box.right and line.box.right > box.left + first.height:
+            is_short = last.box.right < box.right - 0.3 * box.width and last.text.endswith(".")
+            if is_short or _CAPTION.match(line.text) or abs(line.height / first.height - 1) > 0.25:
+                break
+            paragraph.append(line)
+            pitch = min(pitch, 1.35 * drop)
+    return tuple(paragraph)
