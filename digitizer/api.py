@@ -139,15 +139,16 @@ def _narrowed(reading: Reading, options: Options) -> Result:
     if not chosen:
         return Result.of(reading)
     from digitizer.series.sampling import sampled
-    from digitizer.series.selection import select
+    from digitizer.series.selection import keeps_figure, narrowed
 
-    on_pages = [
-        figure
-        for figure in reading.figures
-        if not (figure.page and options.pages) or any(figure.page in span for span in options.pages)
-    ]
+    on_pages = [figure for figure in reading.figures if _is_on(options.pages, figure.page)]
+    kept = (one for at, one in enumerate(on_pages, 1) if keeps_figure(at, one.label, options))
     figures = tuple(
         replace(figure, panels=tuple(sampled(panel, options) for panel in figure.panels))
-        for figure in select(on_pages, options)
+        for figure in narrowed(kept, options)
     )
     return Result.of(replace(reading, figures=figures, options={**reading.options, **chosen}))
+
+
+def _is_on(pages: tuple[range, ...], page: int | None) -> bool:
+    return page is None or not pages or any(page in span for span in pages)

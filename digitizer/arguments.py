@@ -182,11 +182,8 @@ def _tick_text(item: object) -> str:
 
 
 def _colors(value: object) -> tuple[tuple[str, Rgb], ...]:
-    if isinstance(value, Mapping):
-        pairs = list(value.items())
-    else:
-        items = _one_or_many(value)
-        pairs = [item.rsplit("=", 1) if isinstance(item, str) else item for item in items]
+    items = _one_or_many(value.items() if isinstance(value, Mapping) else value)
+    pairs = [item.rsplit("=", 1) if isinstance(item, str) else item for item in items]
     colors = tuple((str(name).strip(), _rgb(color)) for name, color in pairs)
     if not all(name for name, _ in colors):
         raise ValueError

@@ -34,8 +34,8 @@ class Input:
 
 
 def find_inputs(arguments: Iterable[str], outputs: Collection[Path] = ()) -> list[Input]:
-    """Each input once, in the order given. No folder is searched for what lies in `outputs`."""
-    excluded = {os.path.realpath(output) for output in outputs}
+    """Each input once, in the order given. Results in `outputs` are not found again."""
+    excluded = [Path(os.path.realpath(output)) for output in outputs]
     found: dict[str, Input] = {}
     for argument in arguments:
         given = Input(argument)
@@ -45,9 +45,9 @@ def find_inputs(arguments: Iterable[str], outputs: Collection[Path] = ()) -> lis
     return list(found.values())
 
 
-def _search(folder: str, excluded: Collection[str]) -> list[Input]:
+def _search(folder: str, excluded: Collection[Path]) -> list[Input]:
     figures, results, unreadable = [], [], list[OSError]()
-    for path in _files(folder, excluded, unreadable):
+    for path in _files(folder, unreadable):
         head = _head(path)
         kind = _kind(head)
         is_figure = kind not in (None, "JSON", "tar") or _PICTURE_NAME.search(path)
@@ -60,15 +60,14 @@ def _search(folder: str, excluded: Collection[str]) -> list[Input]:
         for error in unreadable
     ]
     nothing = Input(folder, problem="the folder holds no picture, PDF, SVG or saved result")
-    return (figures or _without_copies(results)) + closed or [nothing]
+    return (figures or _not_from_this_call(results, folder, excluded)) + closed or [nothing]
 
 
-def _files(folder: str, excluded: Collection[str], unreadable: list[OSError]) -> Iterator[str]:
+def _files(folder: str, unreadable: list[OSError]) -> Iterator[str]:
     """In sorted order. Hidden names are left out: `.git`, and macOS's `._chart.png`."""
     for parent, folders, files in os.walk(folder, onerror=unreadable.append):
-        real = Path(os.path.realpath(parent))
         for names in (folders, files):
-            names[:] = sorted(n for n in names if n[0] != "." and str(real / n) not in excluded)
+            names[:] = sorted(n for n in names if n[0] != ".")
         for name in files:
             path = Path(parent, name)
             # A broken link is reported. A pipe or a device would never end.
@@ -76,10 +75,18 @@ def _files(folder: str, excluded: Collection[str], unreadable: list[OSError]) ->
                 yield str(path)
 
 
-def _without_copies(results: list[Input]) -> list[Input]:
-    """`a.png.json.json` is what an earlier call made of `a.png.json`."""
-    places = {result.place for result in results}
-    return [result for result in results if os.path.splitext(result.place)[0] not in places]  # noqa: PTH122
+def _not_from_this_call(
+    results: list[Input], folder: str, outputs: Collection[Path]
+) -> list[Input]:
+    """Less what the same call wrote before: in its outputs, or `a.json.json` beside `a.json`."""
+    root = Path(os.path.realpath(folder))
+    below = [Path(folder, out.relative_to(root)) for out in outputs if root in out.parents]
+    copies = {result.place + suffix for result in results for suffix in (".json", ".jsonl")}
+    return [
+        result
+        for result in results
+        if not any(map(Path(result.place).is_relative_to, below)) and result.place not in copies
+    ]
 
 
 def _head(path: str) -> bytes:

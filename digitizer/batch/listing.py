@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from urllib.parse import urlsplit
 
+from digitizer.batch.naming import nameable
 from digitizer.errors import InputError
 from digitizer.sources.content import is_url, read_source
 
@@ -44,7 +45,8 @@ def _entry(line: str) -> str | None:
         tidy = tidy[1:-1].strip(_PADDING)
     if not tidy or is_url(tidy):
         return tidy
-    return next(filter(_exists, _spellings(tidy)), None if tidy.startswith("#") else tidy)
+    found = next(filter(_exists, map(nameable, _spellings(tidy))), None)
+    return found or (None if tidy.startswith("#") else nameable(tidy))
 
 
 def _spellings(text: str) -> list[str]:

@@ -26,12 +26,22 @@ def output_names(inputs: Sequence[Input]) -> list[str]:
     ]
 
 
+def nameable(text: str) -> str:
+    """The text as a file name. Under an ASCII locale, that is its bytes in UTF-8."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return os.fsdecode(text.encode(errors="surrogateescape"))
+    return text
+
+
 def _plain_name(one: Input) -> str:
     if one.place == STANDARD_INPUT:
         return "stdin"
     if not one.is_path:
         last = re.split("[?#]", one.place)[0].rstrip("/").rpartition("/")[2]
-        return _hashed(re.sub(r"[^\w.-]", "_", unquote(last)).lstrip(".") or "url", one.place)
+        safe = re.sub(r"[^\w.-]", "_", unquote(last)).lstrip(".")
+        return _hashed(nameable(safe) or "url", one.place)
     path = PurePath(one.place)
     name = str(path.relative_to(one.folder)) if one.folder else path.name
     return name if name.strip(".") else "input"

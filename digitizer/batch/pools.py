@@ -86,21 +86,6 @@ class LocalPool:
         self._crew.release()
 
 
-class InlinePool:
-    """Calls in this process, which spares a single input the start of a second one."""
-
-    size = 1
-
-    def submit(self, function: Callable[[A], R], argument: A) -> Future[R]:
-        try:
-            return settled(function(argument))
-        except Exception as error:
-            return settled(error)
-
-    def close(self) -> None:
-        pass
-
-
 def settled(outcome: R | Exception) -> Future[R]:
     """What is known without a worker, in the form that a pool would give it."""
     future: Future[R] = Future()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -17,11 +18,12 @@ from digitizer.batch.inputs import STANDARD_INPUT, Input
 from digitizer.batch.job import PRELOAD, Job, Product, perform, product_of
 from digitizer.batch.outdir import OutDir, Slot
 from digitizer.batch.overlays import Overlays
-from digitizer.batch.pools import InlinePool, Pool, Workers, in_order, settled
+from digitizer.batch.pools import Pool, Workers, in_order, settled
 from digitizer.errors import DigitizerError, InputError, OutputError
 from digitizer.options import Options
 from digitizer.result import Result
 from digitizer.sources.content import is_url, read_source
+from digitizer.sources.kinds import kind_of
 from digitizer.version import __version__
 
 _DOWNLOADS_AHEAD = 8
@@ -59,8 +61,10 @@ class _Ticket:
 def run_batch(batch: Batch) -> Generator[Outcome, None, None]:
     """An outcome for each input, in order, once its files are in place."""
     files = Files()
-    needs_process = not batch.is_single or batch.workers.timeout or batch.workers.scheduler
-    with closing(batch.workers.start(PRELOAD) if needs_process else InlinePool()) as pool:
+    workers = batch.workers
+    if batch.is_single:  # someone is waiting for it, and can stop it
+        workers = replace(workers, timeout=workers.timeout or math.inf)
+    with closing(workers.start(PRELOAD)) as pool:
         fetchers = _fetchers(batch.inputs, batch.workers.timeout)
         started = (
             _start(batch, pool, files, _Ticket(one, name), fetch)
@@ -102,32 +106,42 @@ def _start(
         ticket.sha256 = checksum(content)
         ticket.whereabouts = Whereabouts.of(one.place if one.is_path else content, content)
         job = _job(batch, ticket, content)
+        if job.known and not job.formats and not job.overlay:
+            return ticket, settled(Product(job.known))
+        if not _needs_worker(batch, content):
+            return ticket, settled(perform(job))
     except Exception as error:
         return ticket, settled(error)
-    if job.known and not job.formats and not job.overlay:
-        return ticket, settled(Product(job.known))
     return ticket, pool.submit(perform, job)
+
+
+def _needs_worker(batch: Batch, content: bytes) -> bool:
+    """A single picture is spared the start of a process. A document may crash pdfium."""
+    has_wishes = batch.workers.timeout or batch.workers.scheduler
+    return bool(has_wishes) or not batch.is_single or kind_of(content) in ("PDF", "SVG")
 
 
 def _job(batch: Batch, ticket: _Ticket, content: bytes) -> Job:
     name, options = ticket.input.name, batch.options
     if options.debug and not batch.is_single:
         options = replace(options, debug=options.debug / ticket.output_name)
-    job = Job(name, content, options, overlay=batch.overlays and batch.overlays.format)
+    job = Job(name, content, options, overlay=batch.overlays.format if batch.overlays else None)
     # Earlier work is quick to load, and only its values tell whether it has changed.
     loaded = read_content(content, name, options) if is_finished_work(content) else None
-    known = ticket.slot and ticket.slot.known(partial(_renewed, job, ticket.sha256, loaded))
-    ticket.is_known = known is not None
-    job = replace(job, known=known or loaded, formats=ticket.slot.due(known) if ticket.slot else ())
+    job = replace(job, known=loaded)
+    if ticket.slot:
+        known = ticket.slot.known(partial(_renewed, job, ticket.sha256))
+        ticket.is_known = known is not None
+        job = replace(job, known=known or loaded, formats=ticket.slot.due(known))
     if loaded and ticket.whereabouts and (job.formats or job.overlay):
         job = _with_picture(job, ticket.whereabouts.attached(loaded))
     return job
 
 
-def _renewed(job: Job, sha256: str | None, loaded: Result | None, earlier: Result) -> Result | None:
+def _renewed(job: Job, sha256: str | None, earlier: Result) -> Result | None:
     """An earlier result under the input's present name, if reading again would give the same."""
-    if loaded:
-        return earlier if earlier == loaded else None
+    if job.known:
+        return earlier if earlier == job.known else None
     made_from = (earlier.sha256, earlier.options, earlier.version)
     if earlier.error or made_from != (sha256, recorded(job.options), __version__):
         return None

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import os
 import signal
 import sys
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, NoReturn
 
 import click
@@ -107,11 +110,10 @@ def _exit_code(given: dict[str, Any]) -> int:
 
     console = Console(given["quiet"], given["verbose"])
     try:
-        _prepare_process()
-        from digitizer.cli.request import Request
-        from digitizer.cli.session import run_session
+        with _process_settings():
+            from digitizer.cli.request import Request
+            from digitizer.cli.session import run_session
 
-        with warnings.catch_warnings(action="default" if given["verbose"] else "ignore"):
             return run_session(Request.of(given), console)
     except KeyboardInterrupt as interrupt:
         resume = "; the same command finishes what is left" if given["out_dir"] else ""
@@ -123,11 +125,24 @@ def _exit_code(given: dict[str, Any]) -> int:
         return known.exit_code
 
 
-def _prepare_process() -> None:
+@contextmanager
+def _process_settings() -> Iterator[None]:
+    """What the library must leave alone, but a command may set."""
+    import logging
+
     # Starting OpenBLAS's threads takes longer than all the algebra that a figure needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, _interrupt)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for labels that a code page lacks
+    with ExitStack() as restore:
+        # Pillow warns and Dask logs about faults that we report in our own words.
+        restore.enter_context(warnings.catch_warnings(action="ignore"))
+        logging.disable()
+        restore.callback(logging.disable, logging.NOTSET)
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, _interrupt)
+            restore.callback(signal.signal, signal.SIGTERM, before)
+        yield
 
 
 def _interrupt(number: int, _frame: object) -> NoReturn:

@@ -21,7 +21,7 @@ _SIGNATURES: dict[Kind, bytes] = {
     "WebP": rb"RIFF....WEBP",
     "AVIF": rb"....ftyp(?:....){0,12}avi[fs]",
     "tar": rb".{257}ustar",
-    "PDF": rb".{0,1024}%PDF-\d",  # readers allow this much before the header
+    "PDF": rb"[^{<]{0,1024}%PDF-\d",  # readers allow this much, but JSON or XML only quotes it
 }
 
 # What people pass by mistake, and what to do about it.

@@ -1,0 +1,3 @@
+from tests.batch.harness import bench
+
+__all__ = ["bench"]
