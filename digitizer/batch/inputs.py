@@ -26,7 +26,12 @@ class Input:
 
     @property
     def name(self) -> str:
-        return "<stdin>" if self.place == STANDARD_INPUT else self.place
+        if self.place == STANDARD_INPUT:
+            return "<stdin>"
+        try:  # under an ASCII locale, the bytes of a name in UTF-8 arrive undecoded
+            return self.place.encode(errors="surrogateescape").decode()
+        except UnicodeError:
+            return self.place
 
     @property
     def is_path(self) -> bool:

@@ -27,6 +27,8 @@ from digitizer.sources.kinds import kind_of
 from digitizer.version import __version__
 
 _DOWNLOADS_AHEAD = 8
+# On damaged files pdfium may crash, and libtiff writes to standard error.
+_UNRULY = ("PDF", "SVG", "TIFF")
 
 
 @dataclass(frozen=True)
@@ -116,9 +118,9 @@ def _start(
 
 
 def _needs_worker(batch: Batch, content: bytes) -> bool:
-    """A single picture is spared the start of a process. A document may crash pdfium."""
+    """A single picture is spared the start of a process."""
     has_wishes = batch.workers.timeout or batch.workers.scheduler
-    return bool(has_wishes) or not batch.is_single or kind_of(content) in ("PDF", "SVG")
+    return bool(has_wishes) or not batch.is_single or kind_of(content) in _UNRULY
 
 
 def _job(batch: Batch, ticket: _Ticket, content: bytes) -> Job:
