@@ -9,26 +9,28 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from digitizer.calibration import Calibration
-from digitizer.findings import Plot, Ruler, Scene
+from digitizer.findings import Key, Plot, Ruler, Scene
 from digitizer.geometry import Array, Box
 from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars.columns import Column, measure
 from digitizer.pixels.bars.skyline import Skyline, skyline_of
 from digitizer.pixels.bars.slots import Profile, find_slots
-from digitizer.pixels.bars.stand import OVERSHOOT, Stand, stand_of
+from digitizer.pixels.bars.stand import OVERSHOOT, Stand, is_categorical, stand_of
 
 ENOUGH = 0.8  # the share of the network's bar ink that ends the search for a better baseline
 
 
 def find_columns(
-    scene: Scene, maps: InkMaps, plot: Plot, covered: Sequence[Box], legends: Sequence[Box]
+    scene: Scene, maps: InkMaps, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]
 ) -> list[Column]:
     """The columns on the baseline that explains most of what the network takes for bars."""
     best: tuple[float, list[Column]] = (0.0, [])
     for horizontal in _orientations(plot):
-        stand = stand_of(scene, maps, plot.box, horizontal, covered, legends)
+        stand = stand_of(scene, maps, plot.box, horizontal, covered, legend_boxes(keys, scene))
+        places = plot.y if horizontal else plot.x
+        labels = len(places.axis.ticks) if places and is_categorical(places) else 0
         for base in _baselines(stand, plot.x if horizontal else plot.y or plot.y2):
-            columns = _columns_on(stand.based_at(base))
+            columns = _columns_on(stand.based_at(base), expected={labels, labels * len(keys)})
             merit = explained_share(columns) if columns else 0.0
             if columns and (not best[1] or merit > best[0] + 0.1):
                 best = merit, columns
@@ -37,22 +39,25 @@ def find_columns(
     return best[1]
 
 
+def legend_boxes(keys: Sequence[Key], scene: Scene) -> list[Box]:
+    """About where each entry's share of the legend's box lies."""
+    entries = (key.entry for key in keys if key.entry.swatch.area)
+    boxes = (Box.around([entry.swatch, *(word.box for word in entry.words)]) for entry in entries)
+    return [box.grown(0.8 * scene.text_height) for box in boxes]
+
+
 def explained_share(columns: Sequence[Column]) -> float:
-    """How much of what the network takes for bars lies in the regular ones of these columns."""
+    """How much of what the network takes for bars lies in the sound ones of these columns."""
     stand = columns[0].stand
     believed = (stand.bar > 128) & ~stand.hidden
     left = believed.copy()
     for column in columns:
-        if column.slot.regular:
+        if column.is_sound:
             view = left if column.stand.direction == stand.direction else left[::-1]
             rows = slice(column.stand.base, math.ceil(column.end) + 1)
             view[rows, math.floor(column.slot.left) : math.ceil(column.slot.right)] = False
     total = np.count_nonzero(believed)
     return 1 - np.count_nonzero(left) / total if total else 1.0
-
-
-def is_categorical(ruler: Ruler | None) -> bool:
-    return ruler is not None and ruler.axis.scale == "category"
 
 
 def _orientations(plot: Plot) -> tuple[bool, ...]:
@@ -70,7 +75,7 @@ def _baselines(stand: Stand, ruler: Ruler | None) -> Iterator[float]:
         rows.append(min(max(zero, OVERSHOOT), stand.rows - OVERSHOOT))
     elif ruler:
         rows.append(OVERSHOOT)
-    rows += [_common_start(stand), OVERSHOOT, stand.rows - OVERSHOOT]
+    rows += [_common_start(stand), OVERSHOOT]
     for index, row in enumerate(rows):
         if all(abs(row - earlier) > 2 for earlier in rows[:index]):
             yield stand.along(row)
@@ -89,10 +94,10 @@ def _common_start(stand: Stand) -> float:
     return float(np.argmax(changed * rise[1:]) + 1)
 
 
-def _columns_on(stand: Stand) -> list[Column]:
+def _columns_on(stand: Stand, expected: set[int]) -> list[Column]:
     sides = [(side, skyline_of(side)) for side in (stand, stand.flipped())]
     columns: list[Column] = []
-    for slot in find_slots(_profile(sides)):
+    for slot in find_slots(_profile(sides), expected):
         found = [column for side, skyline in sides if (column := measure(side, skyline, slot))]
         found.sort(key=lambda column: -column.length)
         # The foot of a bar, or its whisker's cap, shows a little on the other side too.
@@ -105,14 +110,17 @@ def _profile(sides: Sequence[tuple[Stand, Skyline]]) -> Profile:
     upwards = rising.heights >= falling.heights
     heights = np.where(upwards, rising.heights, -falling.heights)
     colors = np.where(upwards[:, None], _colors(up, rising), _colors(down, falling))
-    return Profile(heights, colors, cap=3 * up.thickest_line)
+    ends = (up.base + heights).clip(0, up.rows - 1)
+    obscured = up.veiled[ends, np.arange(up.columns)]
+    return Profile(heights, colors, obscured, cap=3 * up.thickest_line)
 
 
 def _colors(stand: Stand, skyline: Skyline) -> Array:
-    """The mean colour of each column's ink, from some rows of it."""
+    """The usual colour of each column's ink, from some rows of it."""
     shares = np.arange(1, 17) * 0.618 % 1  # uneven, so as not to keep step with a hatch
     rows = (stand.base + np.outer(shares, skyline.heights)).astype(int).clip(0, stand.rows - 1)
-    return stand.pixels[rows, np.arange(stand.columns)].mean(axis=0)
+    ranked = np.sort(stand.pixels[rows, np.arange(stand.columns)], axis=0)
+    return ranked[4:-4].mean(axis=0)
 
 
 def _at_outline_middles(columns: list[Column]) -> list[Column]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from digitizer.assignment import assign
 from digitizer.findings import Key, Ruler
 from digitizer.geometry import Array
 from digitizer.pixels.bars.columns import Column, Segment
@@ -37,7 +38,7 @@ class Family:
 
     bars: list[Bar]
     keys: tuple[Key, ...] = ()
-    doubt: str | None = None
+    is_ambiguous: bool = False  # another key would do as well
     look: Look = field(init=False)
 
     def __post_init__(self) -> None:
@@ -48,16 +49,61 @@ def sort_into_families(
     columns: Sequence[Column], ruler: Ruler | None, samples: Sequence[tuple[Key, Look]]
 ) -> list[Family]:
     columns = _without_chance_stacks(columns, samples)
-    bars = _placed(columns, ruler)
-    stacked = any(len(column.segments) > 1 for column in columns)
-    families = (None if stacked else _by_place(bars)) or _by_look(bars)
-    _match(families, samples)
-    families = _joined_by_keys(families)
+    families = _families(columns, ruler, samples)
+    if stray := _stray_segments(families, len(columns)):
+        families = _families([_without(column, stray) for column in columns], ruler, samples)
+    bars = [bar for family in families for bar in family.bars]
     is_one_to_a_group = len({bar.group for bar in bars}) == len(bars)
     keyed = sum(len(family.bars) for family in families if family.keys)
     if is_one_to_a_group and not keyed:
         return [Family(bars)]
     return families
+
+
+def _families(
+    columns: Sequence[Column], ruler: Ruler | None, samples: Sequence[tuple[Key, Look]]
+) -> list[Family]:
+    bars = _placed(columns, ruler)
+    stacked = len(bars) > len({column.slot for column in columns})
+    families = (None if stacked else _by_place(bars)) or _by_look(bars)
+    _match(families, samples)
+    return _joined_by_keys(families)
+
+
+def _stray_segments(families: Sequence[Family], columns: int) -> set[Segment]:
+    """Short pieces of stacks that make a rare series, of which the legend knows nothing."""
+    stray: set[Segment] = set()
+    for family in families:
+        rivals = [other for other in families if other.keys == family.keys]
+        has_own_key = family.keys and family is max(rivals, key=_ink)
+        is_rare = len(family.bars) < columns / 2 or any(other.keys for other in families)
+        if is_rare and not has_own_key:
+            stray |= {
+                bar.segment
+                for bar in family.bars
+                if len(bar.column.segments) > 1
+                and (family.keys or bar.segment.length < 2 * bar.column.stand.text_height)
+            }
+    return stray
+
+
+def _ink(family: Family) -> float:
+    return sum(bar.segment.length for bar in family.bars)
+
+
+def _without(column: Column, stray: set[Segment]) -> Column:
+    """The stack with each stray piece given to the neighbour that looks more like it."""
+    segments = list(column.segments)
+    for piece in column.segments:
+        if piece not in stray or piece not in segments or len(segments) == 1:
+            continue
+        index = segments.index(piece)
+        beside = [i for i in (index - 1, index + 1) if 0 <= i < len(segments)]
+        other = min(beside, key=lambda i: piece.look.distance(segments[i].look))
+        first, last = sorted((index, other))
+        joined = Segment(segments[first].start, segments[last].end, segments[other].look)
+        segments[first : last + 1] = [joined]
+    return replace(column, segments=tuple(segments))
 
 
 def _without_chance_stacks(
@@ -72,13 +118,13 @@ def _without_chance_stacks(
     def is_stack(column: Column) -> bool:
         return len({nearest(segment.look) for segment in column.segments} - {None}) > 1
 
-    stacks = sum(len(column.segments) > 1 for column in columns)
-    is_usual = stacks > len(columns) / 2
-    return [column if is_usual or is_stack(column) else _as_one(column) for column in columns]
+    usual = sum(len(column.segments) > 1 for column in columns) > len(columns) / 2
+    keyed = sum(map(is_stack, columns)) >= max(len(columns) / 5, 2)
+    return [c if usual or (keyed and is_stack(c)) else _as_one(c) for c in columns]
 
 
 def _as_one(column: Column) -> Column:
-    longest = max(column.segments, key=lambda segment: segment.end - segment.start)
+    longest = max(column.segments, key=lambda segment: segment.length)
     return replace(column, segments=(Segment(column.segments[0].start, column.end, longest.look),))
 
 
@@ -121,10 +167,12 @@ def _by_place(bars: Sequence[Bar]) -> list[Family] | None:
         return None
     full = [bar for bar in bars if sizes[bar.group] == size]
     families = [Family([bar for bar in full if bar.place == place]) for place in range(size)]
+    misfits = 0
     for bar in full:
         distances = [bar.look.distance(family.look) for family in families]
-        if bar.look.weight == 1 and distances[bar.place] > min(distances) + FAR / 2:
-            return None
+        misfits += bar.look.weight * (distances[bar.place] - min(distances)) > FAR / 2
+    if misfits > len(full) / 8:
+        return None
     for _, members in itertools.groupby(bars, key=lambda bar: bar.group):
         group = list(members)
         if len(group) < size:
@@ -161,10 +209,10 @@ def _fitted_in_order(group: Sequence[Bar], families: Sequence[Family]) -> list[F
 def _by_look(bars: Sequence[Bar]) -> list[Family]:
     """Series of bars that look alike. The surest looks go first, and slivers join the nearest."""
     families: list[Family] = []
-    for bar in sorted(bars, key=lambda bar: bar.segment.start - bar.segment.end):
+    for bar in sorted(bars, key=lambda bar: -bar.segment.length):
         free = [f for f in families if all(other.column is not bar.column for other in f.bars)]
         nearest = min(free, key=lambda family: bar.look.distance(family.look), default=None)
-        is_small = bar.segment.end - bar.segment.start < bar.column.stand.text_height
+        is_small = bar.segment.length < bar.column.stand.text_height
         if nearest and (
             bar.look.resembles(nearest.look)
             or (is_small and bar.look.weight * bar.look.distance(nearest.look) < FAR / 2)
@@ -197,28 +245,20 @@ def _match(families: Sequence[Family], samples: Sequence[tuple[Key, Look]]) -> N
     for family, row, index in zip(families, distances, chosen, strict=True):
         if row[index] < FAR or is_whole:
             family.keys = (samples[index][0],)
+    if chosen != sorted(chosen) and chosen != sorted(chosen, reverse=True):
+        for a, b in itertools.combinations(range(len(families)), 2):
+            kept = distances[a, chosen[a]] + distances[b, chosen[b]]
+            swapped = distances[a, chosen[b]] + distances[b, chosen[a]]
+            if chosen[a] != chosen[b] and swapped < 1.15 * kept + 3 and families[a].keys:
+                families[a].is_ambiguous = True
 
 
 def _assignment(distances: Array) -> list[int]:
-    """A different key for each series: the best in the legend's order, improved by swaps."""
-    count, keys = distances.shape
+    """A different key for each series, in the legend's order unless their looks deny it."""
+    count = len(distances)
     costs = np.minimum(distances, 3 * FAR) ** 1.5  # so that a shift common to all changes nothing
-    greedy = [-1] * count
-    for row, index in zip(
-        *np.unravel_index(np.argsort(costs, axis=None), costs.shape), strict=True
-    ):
-        if greedy[row] < 0 and index not in greedy:
-            greedy[row] = int(index)
-    order = greedy + sorted(set(range(keys)) - set(greedy))
-    padded = np.vstack([costs, np.zeros((keys - count, keys))])
-    for _ in range(3):
-        for a, b in itertools.combinations(range(keys), 2):
-            if (
-                padded[a, order[b]] + padded[b, order[a]]
-                < padded[a, order[a]] + padded[b, order[b]]
-            ):
-                order[a], order[b] = order[b], order[a]
-    chosen = order[:count]
+    pairs = assign(costs, np.inf)
+    chosen = [pairs[row] for row in range(count)]
     bonus = ORDER_WORTH * count / 2
 
     def total(choice: list[int]) -> float:

@@ -9,9 +9,12 @@ import numpy as np
 from digitizer.findings import Contents, Key, Mark, Plot, Scene, Trace
 from digitizer.geometry import Box
 from digitizer.perception.maps import InkMaps
-from digitizer.pixels.bars.finding import find_columns, is_categorical
+from digitizer.pixels.bars.doubts import doubts_about
+from digitizer.pixels.bars.finding import find_columns
 from digitizer.pixels.bars.grouping import Bar, Family, sort_into_families
+from digitizer.pixels.bars.stand import is_categorical
 from digitizer.pixels.bars.swatches import sample_of
+from digitizer.pixels.bars.unsupported import unsupported_kind
 from digitizer.pixels.bars.whiskers import whisker_ends
 
 
@@ -20,26 +23,16 @@ def read_bars(
 ) -> Contents:
     """The series of bars in a plot. Ink in the `covered` boxes is not data."""
     believed = np.count_nonzero(maps.bar[plot.box.slices()] > 128)
-    if believed < scene.text_height**2 and not (is_categorical(plot.x) or is_categorical(plot.y)):
-        return Contents()
-    columns = find_columns(scene, maps, plot, covered, _legend_boxes(keys, scene))
+    columns = []
+    if believed > scene.text_height**2 or is_categorical(plot.x) or is_categorical(plot.y):
+        columns = find_columns(scene, maps, plot, keys, covered)
     if not columns:
-        return Contents()
+        warning = unsupported_kind(scene, maps, plot)
+        return Contents(warnings=(warning,) if warning else ())
     samples = [(key, s.look) for key in keys if (s := sample_of(scene, key.entry.swatch))]
     ruler = plot.y if columns[0].stand.horizontal else plot.x
     families = sort_into_families(columns, ruler, samples)
-    return Contents(tuple(map(_trace, families)))
-
-
-def _legend_boxes(keys: Sequence[Key], scene: Scene) -> list[Box]:
-    """About where each entry's share of the legend's box lies."""
-    return [
-        Box.around([key.entry.swatch, *(word.box for word in key.entry.words)]).grown(
-            0.8 * scene.text_height
-        )
-        for key in keys
-        if key.entry.swatch.area
-    ]
+    return Contents(tuple(map(_trace, families)), warnings=doubts_about(families, ruler))
 
 
 def _trace(family: Family) -> Trace:

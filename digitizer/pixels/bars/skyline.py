@@ -12,8 +12,9 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
-from digitizer.pixels.bars.stand import INK, LIKELY, OVERSHOOT, Stand, apart
+from digitizer.pixels.bars.stand import INK, LIKELY, OVERSHOOT, SURE, Stand, apart
 
+GAP = 1.5  # text heights of background, which no line or label over a bar amounts to
 CORNER = 2  # pixels by which a side may end past its roof, through blur
 
 
@@ -23,26 +24,25 @@ class Skyline:
 
     heights: Array
     roofs: Array  # of the hollow bars alone
+    ruled: Array  # for each row: the contrast of a grid or reference line on it, or 0
     floor: int  # the rows that the axis line takes up
 
 
 def skyline_of(stand: Stand) -> Skyline:
     if stand.rows - stand.base <= OVERSHOOT + 2:
         nothing = np.zeros(stand.columns, np.int16)
-        return Skyline(nothing, nothing, 0)
+        return Skyline(nothing, nothing, nothing, 0)
     inked = stand.contrast[stand.base :] > INK
-    unknown = (stand.worded | stand.hidden)[stand.base :]
-    # A pixel votes for or against there being a bar. The bar ends where the votes peak.
-    votes = 2 * inked.view(np.int8) - 1
-    votes[unknown | (stand.veiled[stand.base :] & ~inked)] = 0
-    totals = np.cumsum(np.ascontiguousarray(votes.T), axis=1, dtype=np.int16)
-    runs = np.where(totals.max(axis=1) > 0, totals.argmax(axis=1) + 1, 0).astype(np.int16)
-    runs = _without_grid(runs, len(inked) - OVERSHOOT, stand.thickest_line)
+    runs = _without_grid(stand, _runs(stand, stand.votes[stand.base :]))
     low = runs[runs <= stand.thickest_line]
     floor = int(np.percentile(low, 25)) if low.size else 0
-    runs[runs <= floor] = 0
-    roofs = _roofs(stand, runs, inked & ~stand.hidden[stand.base :], floor)
-    return Skyline(opened(np.maximum(runs, roofs), 3), roofs, floor)
+    # JPEG rings along an axis line, but more faintly than the shortest bar shows.
+    faint = stand.contrast[stand.base + floor : stand.base + floor + 3].max(axis=0) < 2.5 * INK
+    runs[runs <= floor + 4 * faint] = 0
+    inked &= ~stand.hidden[stand.base :]
+    ruled = _ruled_rows(stand, runs, inked)
+    roofs = _roofs(stand, runs, inked, ruled, floor)
+    return Skyline(opened(np.maximum(runs, roofs), 3), roofs, ruled, floor)
 
 
 def opened(heights: Array, width: int) -> Array:
@@ -57,16 +57,34 @@ def spans(mask: Mask) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _without_grid(runs: Array, far: int, thickness: int) -> Array:
+def _runs(stand: Stand, votes: Array) -> Array:
+    """In each column, where the sum of the votes peaks before it meets a wide gap."""
+    totals = np.cumsum(votes, axis=0, dtype=np.int16)
+    peaks = np.maximum.accumulate(np.maximum(totals, 0), axis=0)
+    # A bar starts at the baseline, so there the gap must be narrower still.
+    allowed = np.minimum(peaks + 2 * stand.thickest_line, round(2 * GAP * stand.text_height))
+    is_open = np.logical_and.accumulate(peaks - totals < allowed, axis=0)
+    best = (peaks * is_open).max(axis=0)
+    return np.where(best > 0, (peaks < best).sum(axis=0) + 1, 0).astype(np.int16)
+
+
+def _without_grid(stand: Stand, runs: Array) -> Array:
     """Thin lines that cross the whole plot are its grid or its frame."""
-    crossing = runs >= far - thickness - 0.03 * far  # a dashed line may stop a dash short
-    return np.where(crossing, opened(runs, thickness + 1), runs)
+    far = stand.rows - OVERSHOOT - stand.thickest_line
+    dash = round(stand.text_height)  # a dashed line may stop this far short
+    level = opened(runs, stand.thickest_line + 1)
+    lines = np.flatnonzero((runs >= far - dash - stand.base) & (runs > level))
+    if lines.size and far > dash:
+        # The side of a hollow bar may lie on such a line, and then is bolder than the rest of it.
+        own = stand.contrast[far - dash : far, lines].max(axis=0).astype(int)
+        bolder = stand.contrast[stand.base :, lines] > own + 2 * INK
+        runs[lines] = np.maximum(level[lines], _runs(stand, np.where(bolder, 2, -2)))
+    return runs
 
 
-def _roofs(stand: Stand, runs: Array, inked: Mask, floor: int) -> Array:
+def _roofs(stand: Stand, runs: Array, inked: Mask, ruled: Array, floor: int) -> Array:
     """For each column, the highest unbroken line over it from one wall of ink to another."""
     roofs = np.zeros_like(runs)
-    ruled = _ruled_rows(stand, runs, inked)
     for row, left, right in _bridges(runs, inked, floor):  # from the lowest up
         if _is_roof(stand, runs, row, left, right, ruled[row]):
             roofs[left:right] = row + 1
@@ -113,18 +131,27 @@ def _is_roof(stand: Stand, runs: Array, row: int, left: int, right: int, ruled: 
     corners = sum(int(wall <= row + reach) for wall in walls)
     # A thin line is shared between two rows, so its strength is their sum.
     band = stand.contrast[max(at - 1, 0) : at + 2, left:right]
-    strength = float(np.median(band.max(axis=0)))
     seen = stand.bar[stand.base : at, left:right]
     belief = float(seen[-4 * reach :].mean()) if seen.size else 0.0
-    if ruled and np.median(stand.contrast[at, left:right]) < 1.3 * ruled + INK:
-        return corners == 2 and belief > LIKELY
     sides = [
         _side(stand, at, slice(max(left - 3, 0), left)),
         _side(stand, at, slice(right, right + 3)),
     ]
     roof = np.median(stand.pixels[at - 1 + int(band.mean(axis=1).argmax()), left:right], axis=0)
     matches = sum(_same_ink(roof, side, stand.background) for side in sides)
-    return strength > INK and (matches == 2 or (matches and corners) or belief > 2 * LIKELY)
+    if stand.veiled[at, left:right].any():
+        return corners == 2 and matches == 2 and stand.veiled[stand.base : at, left].mean() < 0.5
+    if ruled and np.median(stand.contrast[at, left:right]) < 1.3 * ruled + INK:
+        return corners > 0 and matches == 2 and belief > LIKELY
+    if corners or belief > SURE:
+        return matches > 0
+    return matches == 2 and _is_level(stand.contrast[max(at - 3, 0) : at + 3, left:right])
+
+
+def _is_level(band: Array) -> bool:
+    """Whether a line lies in the same rows at both of its ends."""
+    inset = band.shape[1] // 6
+    return bool(np.abs(band[:, inset].astype(int) - band[:, -inset - 1]).max() < 0.25 * band.max())
 
 
 def _side(stand: Stand, row: int, columns: slice) -> Array:

@@ -7,20 +7,25 @@ with level tops.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from digitizer.geometry import Array
 from digitizer.pixels.bars.skyline import spans
-from digitizer.pixels.bars.stand import apart
+from digitizer.pixels.bars.stand import INK, apart
 
 NARROWEST = 3.0  # pixels
 LEVEL = 1.6  # pixels by which the two shoulders of a bar may differ
-AGREEMENT = 0.85  # the share of the ink that a width must explain
+LEAST_MERIT = 0.3  # a width's merit is the share of the ink that it cuts into level parts
+NEEDLESS = 0.8  # what a part loses of its merit if nothing tells it from its neighbour
+AS_EXPECTED = 0.3  # what a width gains if it gives a bar for each label, or each label and key
+WIDER_WINS = 0.12  # any ink is level in slices, so a narrower width must do this much better
 OTHER_FILL = 45  # levels between the mean colours of two shoulders, more than a hatch causes
-_SAMPLES = np.array([[0.12, 0.2, 0.28], [0.4, 0.5, 0.6], [0.72, 0.8, 0.88]])  # across a bar
+_SAMPLES = np.array([[0.1, 0.18, 0.27], [0.36, 0.5, 0.64], [0.73, 0.82, 0.9]])  # across a bar
+_SLACK = (0.15, 0.7, 1, 0.7, 0.15)  # what an edge is worth to a cut that misses it by pixels
 
 Span = tuple[int, int]
 
@@ -31,7 +36,7 @@ class Slot:
 
     left: float
     right: float
-    regular: bool = True  # level, and as wide as the others
+    regular: bool = True  # as wide as the others
 
     @property
     def width(self) -> float:
@@ -48,18 +53,31 @@ class Profile:
 
     heights: Array
     colors: Array
+    obscured: Array  # where the ink ends under a legend, and its height says little
     cap: float  # how far a whisker's cap may stand clear of a bar and still run into it
 
+    def fill(self, lefts: Array, widths: Array, start: float, end: float) -> Array:
+        """The mean colour of each part, between two shares of its width."""
+        first = (lefts + start * widths).astype(int).clip(0, len(self.heights) - 1)
+        last = (lefts + end * widths).astype(int).clip(first, len(self.heights) - 1) + 1
+        return (self._sums[last] - self._sums[first]) / (last - first)[:, None]
 
-def find_slots(profile: Profile) -> list[Slot]:
+    @cached_property
+    def _sums(self) -> Array:
+        return np.pad(self.colors.cumsum(axis=0), ((1, 0), (0, 0)))
+
+
+def find_slots(profile: Profile, expected: Collection[int] = ()) -> list[Slot]:
+    """The bars. The labels and the legend may suggest how many are `expected`."""
     runs = [(a, b) for a, b in _runs(profile.heights) if b - a >= NARROWEST]
-    width = _common_width(profile, runs)
+    edges = _edges(profile)
+    width = _common_width(profile, edges, runs, expected)
     if width is None:
         return []
     slots = []
     for run in runs:
         if run[1] - run[0] > 0.6 * width:
-            slots += _cut(profile, run, width)
+            slots += _cut(profile, edges, run, width)
     return slots
 
 
@@ -75,7 +93,9 @@ def _runs(heights: Array) -> list[Span]:
     return runs
 
 
-def _common_width(profile: Profile, runs: Sequence[Span]) -> float | None:
+def _common_width(
+    profile: Profile, edges: tuple[Array, Array], runs: Sequence[Span], expected: Collection[int]
+) -> float | None:
     if not runs:
         return None
     starts, ends = np.array(runs).T
@@ -83,20 +103,23 @@ def _common_width(profile: Profile, runs: Sequence[Span]) -> float | None:
     weights = np.sqrt(np.abs(profile.heights).astype(float))
     masses = np.array([weights[a:b].sum() for a, b in runs])
     lengths = ends - starts
-    best: tuple[float, float] | None = None
+    best: tuple[float, float | None] = (LEAST_MERIT, None)
     for width in _trial_widths(lengths[np.argsort(-masses)[:3]]):
         counts = np.maximum(np.round(lengths / width), 1).astype(int)
         fitting = _fits(lengths / counts, width)
-        if masses[fitting].sum() < 0.5 * masses.sum():
+        if masses[fitting].sum() <= max(best[0] - AS_EXPECTED, 0.5) * masses.sum():
             continue
         lefts, widths = _parts(starts[fitting], lengths[fitting], counts[fitting])
         level = _are_level(profile, lefts, widths)
-        explained = (widths * weights[(lefts + widths / 4).astype(int)])[level].sum() / masses.sum()
-        if explained >= AGREEMENT:
-            return width
-        if best is None or explained > best[0] + 0.1:
-            best = explained, width
-    return best[1] if best and best[0] > 0.5 else None
+        needless = 1 - _parting(profile, edges, lefts, widths)
+        shares = widths * weights[(lefts + widths / 4).astype(int)] / masses.sum()
+        merit = float(shares @ (level * (1 - NEEDLESS * needless)))
+        merit += AS_EXPECTED * any(0.85 * count <= len(lefts) <= count for count in expected)
+        if merit > best[0]:
+            best = merit + WIDER_WINS, width
+        if best[0] >= 1 + AS_EXPECTED * any(expected):
+            break
+    return best[1]
 
 
 def _trial_widths(lengths: Array) -> list[float]:
@@ -122,10 +145,9 @@ def _parts(starts: Array, lengths: Array, counts: Array) -> tuple[Array, Array]:
 
 def _are_level(profile: Profile, lefts: Array, widths: Array) -> Array:
     """Whether each part looks like one bar: two equal shoulders, and a middle much the same."""
-    inset = np.minimum(1.5 / widths, 0.5)[:, None, None]  # the edges are blurred
-    columns = (
-        lefts[:, None, None] + widths[:, None, None] * _SAMPLES.clip(inset, 1 - inset)
-    ).astype(int)
+    inset = np.minimum(2.5 / widths, 0.5)[:, None, None]  # clear of a taller neighbour's outline
+    places = lefts[:, None, None] + widths[:, None, None] * _SAMPLES.clip(inset, 1 - inset)
+    columns = places.astype(int)
     signed = profile.heights[columns]
     ranked = np.sort(np.abs(signed), axis=2)
     # What lies over a bar mostly adds to its height, but a pale line can take from it.
@@ -133,12 +155,36 @@ def _are_level(profile: Profile, lefts: Array, widths: Array) -> Array:
     shoulders = np.minimum(np.abs(low[:, 0] - low[:, 2]), np.abs(usual[:, 0] - usual[:, 2]))
     height = np.minimum(usual[:, 0], usual[:, 2])
     middle = (ranked[:, 1, 2] >= height - LEVEL) & (low[:, 1] <= height + profile.cap)
-    colors = np.median(profile.colors[columns], axis=2)
-    one_fill = apart(colors[:, 0], colors[:, 2]) < OTHER_FILL
-    return (shoulders <= LEVEL) & middle & one_fill & (signed[:, 0, 1] * 1.0 * signed[:, 2, 1] >= 0)
+    shoulder_fills = profile.fill(lefts, widths, 0.15, 0.4), profile.fill(lefts, widths, 0.6, 0.85)
+    one_fill = (apart(*shoulder_fills) < OTHER_FILL) | (widths < 10)
+    one_side = np.sign(signed[:, 0, 1]) * np.sign(signed[:, 2, 1]) >= 0
+    obscured = profile.obscured[columns].any(axis=(1, 2))
+    return obscured | ((shoulders <= LEVEL) & middle & one_fill & one_side)
 
 
-def _cut(profile: Profile, run: Span, width: float) -> list[Slot]:
+def _edges(profile: Profile) -> tuple[Array, Array]:
+    """From 0 to 1 between each two columns: a step in height, and a change of colour."""
+    steps = (np.abs(np.diff(profile.heights, prepend=0, append=0)) / 2).clip(0, 1)
+    padded = np.pad(profile.colors, ((1, 1), (0, 0)), mode="edge")
+    changes = (apart(padded[1:], padded[:-1]) / OTHER_FILL).clip(0, 1)
+    return np.convolve(steps, _SLACK, "same"), np.convolve(changes, _SLACK, "same")
+
+
+def _parting(profile: Profile, edges: tuple[Array, Array], lefts: Array, widths: Array) -> Array:
+    """From 0 to 1, how clearly each part is set off from the one before it."""
+    steps, changes = edges
+    columns = np.arange(len(steps))
+    change = np.interp(lefts, columns, changes) - np.interp(lefts + widths / 2, columns, changes)
+    # With one fill on both sides of it, a line is as likely a hatch or a grid as an outline.
+    before, after = (
+        profile.fill(lefts, widths, -0.75, -0.25),
+        profile.fill(lefts, widths, 0.25, 0.75),
+    )
+    change *= (apart(before, after) / INK).clip(0.3, 1)
+    return np.maximum(np.interp(lefts, columns, steps), change).clip(0, 1)
+
+
+def _cut(profile: Profile, edges: tuple[Array, Array], run: Span, width: float) -> list[Slot]:
     """The equal parts of a run, of about the common width, that are most often level."""
     start, length = run[0], run[1] - run[0]
     nearest = max(round(length / width), 1)
@@ -148,9 +194,11 @@ def _cut(profile: Profile, run: Span, width: float) -> list[Slot]:
     best: tuple[float, list[Slot]] | None = None
     for count in counts or [nearest]:
         lefts, widths = _parts(np.array([start]), np.array([length]), np.array([count]))
-        level = _are_level(profile, lefts, widths) & bool(counts)
-        merit = level.mean() - 0.15 * abs(count - nearest)
+        level = _are_level(profile, lefts, widths)
+        merit = (level + _parting(profile, edges, lefts, widths)).mean() - 0.2 * abs(
+            count - nearest
+        )
         if best is None or merit > best[0]:
-            parts = zip(lefts.tolist(), widths.tolist(), level.tolist(), strict=True)
-            best = merit, [Slot(left, left + size, regular) for left, size, regular in parts]
+            parts = zip(lefts.tolist(), widths.tolist(), strict=True)
+            best = merit, [Slot(left, left + size, bool(counts)) for left, size in parts]
     return best[1] if best else []

@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from digitizer.findings import Scene
+from digitizer.findings import Ruler, Scene
 from digitizer.geometry import Array, Box, Mask, Picture
 from digitizer.perception.maps import InkMaps
 
 INK = 12  # levels from the background; JPEG noise and a web chart's stripes stay under it
 PALE = 48  # a shaded region behind the data is nearer to the background than this
 LIKELY = 77  # of 255: the network sees something of a kind here
+SURE = 160
 OVERSHOOT = 3  # pixels past the plot area, to show the end of a bar that fills the axis
 
 
@@ -24,6 +25,7 @@ class Stand:
 
     pixels: Picture
     contrast: Array  # with the background, 0 to 255
+    votes: Array  # for there being a bar: 2 for ink, -2 for none, less where the view is poor
     worded: Mask  # inside a label's box
     hidden: Mask  # under a swatch or an inset
     veiled: Mask  # where a legend's box may lie over the data
@@ -71,6 +73,7 @@ class Stand:
             self,
             pixels=self.pixels[::-1],
             contrast=self.contrast[::-1],
+            votes=self.votes[::-1],
             worded=self.worded[::-1],
             hidden=self.hidden[::-1],
             veiled=self.veiled[::-1],
@@ -106,12 +109,20 @@ def stand_of(
 
     pixels, bar = turned(scene.pixels[rows, columns]), turned(maps.bar[rows, columns])
     background = background_of(scene, maps, inside)
+    contrast = _contrast(pixels, background, bar)
+    worded = marked([word.box.grown(1) for word in scene.words])
+    hidden, veiled = marked([box.grown(1) for box in covered]), marked(legends)
+    inked = (contrast > INK) | ((contrast > INK / 3) & (bar > SURE))
+    votes = 4 * inked.view(np.int8) - 2
+    votes[veiled] = np.where(_shows_through(pixels[veiled], background), 1, -1)
+    votes[worded | hidden] = 0
     return Stand(
         pixels=pixels,
-        contrast=_contrast(pixels, background, bar),
-        worded=marked([word.box.grown(1) for word in scene.words]),
-        hidden=marked([box.grown(1) for box in covered]),
-        veiled=marked(legends),
+        contrast=contrast,
+        votes=votes,
+        worded=worded,
+        hidden=hidden,
+        veiled=veiled,
         bar=bar,
         whisker=turned(maps.whisker[rows, columns]),
         background=background,
@@ -139,13 +150,24 @@ def background_of(scene: Scene, maps: InkMaps, area: Box) -> Array:
 
 def apart(a: Array, b: Array) -> Array:
     """How far colours differ, in the channel where they differ most."""
-    difference = np.abs(np.subtract(a, b, dtype=np.float32))
-    return np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
+    gaps = np.abs(np.subtract(a, b, dtype=np.float32))
+    return np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2])
+
+
+def difference(pixels: Picture, other: Array) -> Array:
+    """`apart` for a whole picture against a colour or another picture, in whole levels."""
+    against = np.r_[other, 0.0] if other.ndim == 1 else other  # OpenCV's form of a scalar
+    red, green, blue = cv2.split(cv2.absdiff(pixels, against))
+    return cv2.max(cv2.max(red, green), blue)
+
+
+def is_categorical(ruler: Ruler | None) -> bool:
+    return ruler is not None and ruler.axis.scale == "category"
 
 
 def _contrast(pixels: Picture, background: Array, bar: Array) -> Array:
     """Each pixel against the background, or against a tint that runs right across the plot."""
-    contrast = _difference(pixels, (*map(float, background), 0.0))
+    contrast = difference(pixels, background)
     rows, columns = contrast.shape
     margin = OVERSHOOT + 3  # past a frame
     if min(rows, columns) <= 4 * margin:
@@ -155,14 +177,20 @@ def _contrast(pixels: Picture, background: Array, bar: Array) -> Array:
     level &= apart(left, right) < INK
     if level.any():
         tint = np.repeat(left[level, None], columns, axis=1)
-        contrast[level] = np.minimum(contrast[level], _difference(pixels[level], tint))
+        contrast[level] = np.minimum(contrast[level], difference(pixels[level], tint))
     top = pixels[-margin - 1]
     upright = _tints(top, background, bar[::8].mean(axis=0))
     if upright.any():
         tint = np.repeat(top[None, upright], rows, axis=0)
-        tinted = _difference(np.ascontiguousarray(pixels[:, upright]), tint)
+        tinted = difference(np.ascontiguousarray(pixels[:, upright]), tint)
         contrast[:, upright] = np.minimum(contrast[:, upright], tinted)
     return contrast
+
+
+def _shows_through(colors: Array, background: Array) -> Mask:
+    """Whether there is ink under a legend's box, which is the background's colour or whiter."""
+    grounds = (background, 0.2 * background + 0.8 * 255, np.full(3, 255))
+    return np.minimum.reduce([apart(colors, ground) for ground in grounds]) > INK / 2
 
 
 def _tints(colors: Array, background: Array, bar: Array) -> Mask:
@@ -171,8 +199,3 @@ def _tints(colors: Array, background: Array, bar: Array) -> Mask:
     pale = (strength > INK / 2) & (strength < PALE) & (bar < LIKELY)
     opened = cv2.morphologyEx(pale.view(np.uint8)[None], cv2.MORPH_OPEN, np.ones((1, 7)))
     return opened[0].view(bool)
-
-
-def _difference(pixels: Picture, other: Array | tuple[float, ...]) -> Array:
-    red, green, blue = cv2.split(cv2.absdiff(pixels, other))  # type: ignore[arg-type]
-    return cv2.max(cv2.max(red, green), blue)

@@ -6,11 +6,11 @@ import numpy as np
 
 from digitizer.geometry import Array
 from digitizer.pixels.bars.columns import Column
-from digitizer.pixels.bars.stand import INK, apart
+from digitizer.pixels.bars.stand import INK, LIKELY, apart
 
 STEM = 22.0  # levels by which a stem stands out from what lies on both sides of it
 FADED = 0.45  # a stem has ended where it stands out by less than this share of what it did
-BREAK = 1  # rows in which a stem may fail to show, as where it crosses a line
+BOLD = 110.0  # levels by which few grid lines stand out
 
 
 def whisker_ends(column: Column, end: float) -> tuple[float | None, float | None]:
@@ -18,7 +18,8 @@ def whisker_ends(column: Column, end: float) -> tuple[float | None, float | None
     stem = _stem_column(column, end)
     if stem is None:
         return None, None
-    return _reach(column, stem, end, -1), _reach(column, stem, end, 1)
+    outer = _reach(column, stem, end, 1)
+    return (None if outer is None else _reach(column, stem, end, -1)), outer
 
 
 def _stem_column(column: Column, end: float) -> int | None:
@@ -62,8 +63,9 @@ def _reach(column: Column, stem: int, end: float, way: int) -> float | None:
     capped = (beside > FADED * np.maximum(strength, usual)) & (ridge < 0.6 * strength)
     if length == 0 or length >= len(rows) - 1:
         return None
-    has_stem = (ridge[:length] > STEM).any()
-    if not has_stem and stand.whisker[rows[:length], stem].max() < 100:
+    # A grid line behind the bar is a stem too, but it is paler, and the network knows it.
+    is_plain = (ridge[:length] > STEM).any() and (usual > BOLD or way < 0)
+    if not is_plain and stand.whisker[rows[:length], stem].max() < LIKELY:
         return None
     tip = length - 1
     if capped[max(tip - 1, 0) : length].any():

@@ -1,0 +1,97 @@
+"""Reasons to think that the bars were misread."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Ruler
+from digitizer.geometry import Box
+from digitizer.model import PanelWarning
+from digitizer.pixels.bars.columns import Column
+from digitizer.pixels.bars.grouping import Family
+from digitizer.pixels.bars.stand import SURE, is_categorical
+
+TOLERATED = 0.08  # the share of bars that may be odd before the panel is in doubt
+MISSING = 0.2  # the share of the groups' places that may be empty
+
+
+def doubts_about(families: Sequence[Family], ruler: Ruler | None) -> tuple[PanelWarning, ...]:
+    columns = list({bar.column: None for family in families for bar in family.bars})
+    found = (
+        *_odd_bars(columns),
+        *_left_over(columns),
+        *_odd_groups(families, ruler),
+        *_odd_keys(families),
+    )
+    return tuple(PanelWarning("doubtful-bars", message, box) for message, box in found)
+
+
+def _odd_bars(columns: Sequence[Column]) -> Iterator[tuple[str, Box]]:
+    unsound = [column for column in columns if not column.is_sound]
+    if len(unsound) > TOLERATED * len(columns):
+        yield "some bars have no level end, or not the width of the others", _around(unsound)
+    hidden = [column for column in columns if not column.shows]
+    if len(hidden) > TOLERATED * len(columns):
+        yield "some bars end under the legend or outside the plot area", _around(hidden)
+
+
+def _left_over(columns: Sequence[Column]) -> Iterator[tuple[str, Box]]:
+    """Patches as wide as a bar that the network is sure of, and that no bar accounts for."""
+    stand = columns[0].stand
+    width = float(np.median([column.slot.width for column in columns]))
+    rest = (stand.bar > SURE) & ~stand.hidden & ~stand.veiled & (stand.votes > 0)
+    for column in columns:
+        view = rest if column.stand.direction == stand.direction else rest[::-1]
+        left = max(math.floor(column.slot.left) - 1, 0)
+        view[
+            max(column.stand.base - 1, 0) : math.ceil(column.end) + 2,
+            left : math.ceil(column.slot.right) + 1,
+        ] = 0
+    kernel = np.ones((stand.thickest_line + 1, max(round(width / 2), 3)), np.uint8)
+    patches = cv2.morphologyEx(rest.view(np.uint8), cv2.MORPH_OPEN, kernel)
+    if patches.any():
+        left, top, across, along = cv2.boundingRect(patches)
+        count = np.count_nonzero(patches.any(axis=0)) / width
+        if count > TOLERATED * len(columns) / 2:
+            yield (
+                "some ink looks like bars but was not read as any",
+                stand.box(left, left + across, top, top + along),
+            )
+
+
+def _odd_groups(families: Sequence[Family], ruler: Ruler | None) -> Iterator[tuple[str, Box]]:
+    if not ruler or not is_categorical(ruler):
+        return
+    bars = [bar for family in families for bar in family.bars]
+    everything = _around([bar.column for bar in bars])
+    for family in families:
+        if max(Counter(bar.group for bar in family.bars).values()) > 1:
+            yield "a series has several bars at one label", _around([b.column for b in family.bars])
+            return
+    groups = len(ruler.axis.ticks)
+    # With a colour for each label, or stacks of what each label has, few places are filled.
+    is_grouped = any(bar.place for bar in bars)
+    places, filled = groups, len({bar.group for bar in bars})
+    if is_grouped:
+        places = groups * (1 + max(bar.place for bar in bars))
+        filled = len({(bar.group, bar.place) for bar in bars})
+    if places - filled > MISSING * places:
+        yield "some labels have fewer bars than others; those may be too short to see", everything
+
+
+def _odd_keys(families: Sequence[Family]) -> Iterator[tuple[str, Box]]:
+    for family in families:
+        if family.is_ambiguous:
+            name = family.keys[0].entry.name
+            message = f"the bars named {name!r} look as much like another entry of the legend"
+            yield message, _around([bar.column for bar in family.bars])
+            return
+
+
+def _around(columns: Sequence[Column]) -> Box:
+    return Box.around(c.stand.box(c.slot.left, c.slot.right, c.stand.base, c.end) for c in columns)

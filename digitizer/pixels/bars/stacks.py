@@ -1,0 +1,111 @@
+"""Divides a bar into the segments of a stack.
+
+Every line across the bar is a possible border. Most are grid lines, caps or part of a hatch, and
+have the same fill on both sides, so the pieces between them are joined again until all differ.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitizer.geometry import Array, Mask
+from digitizer.pixels.bars.skyline import spans
+from digitizer.pixels.bars.stand import INK, apart
+from digitizer.pixels.bars.strip import Strip
+
+SPANNING = 0.7  # the share of a bar's width along which a border shows
+ONE_COLOR = 1.25 * INK
+BLEEDING = 3.0 * INK  # how far JPEG and blur shift the colour of a thin piece next to a line
+PERIOD = 2.2  # text heights: a hatch repeats within this
+DARK = 70  # levels: outlines and caps are darker than this
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Rows of one fill, clear of the borders."""
+
+    start: int
+    end: int
+    color: Array
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+    def joined(self, later: Piece) -> Piece:
+        return Piece(self.start, later.end, (later if later.length > self.length else self).color)
+
+
+def pieces_of(strip: Strip, first: int, last: int, outline: Array | None) -> list[Piece]:
+    """The fills in the rows from `first` to `last`, in order. There is at least one."""
+    pieces = []
+    if last - first >= 4:
+        found = [(first + a, first + b) for a, b in spans(~_border_rows(strip, first, last))]
+        pieces = [Piece(a, b, strip.color(a, b)) for a, b in found if strip.clear[a:b].sum() > 1]
+    pieces = [piece for piece in pieces if not _is_line(strip, piece, outline)]
+    merged: list[Piece] = []
+    for piece in _without_patterns(pieces, PERIOD * strip.stand.text_height):
+        if merged and _have_one_fill(strip, merged[-1], piece):
+            piece = merged.pop().joined(piece)
+        merged.append(piece)
+    start = min(first, last)
+    return merged or [Piece(start, max(last, start + 1), strip.color(start, last))]
+
+
+def _border_rows(strip: Strip, first: int, last: int) -> Mask:
+    """The rows at which the colour changes the same way along most of the bar's width."""
+    pixels, clear = strip.pixels[first:last].astype(np.int16), strip.clear[first:last]
+    change = np.diff(pixels, axis=0)
+    changed = (change * np.sign(change.sum(axis=1, keepdims=True))).sum(axis=2) > INK
+    seen = clear[1:] & clear[:-1]
+    in_the_clear = (changed & seen).sum(axis=1) >= np.maximum(SPANNING * seen.sum(axis=1), 2)
+    # Text may lie across a border, but its own strokes seldom span the bar.
+    steps = in_the_clear | (changed.mean(axis=1) > 0.9)
+    # A row between two steps is a blend. Of the two rows at a lone step, both are pure.
+    borders = np.r_[False, steps] & np.r_[steps, False]
+    lone = steps & ~borders[1:] & ~borders[:-1]
+    return borders | np.r_[False, lone]
+
+
+def _is_line(strip: Strip, piece: Piece, outline: Array | None) -> bool:
+    """Whether a piece is only the inside of a stroke, of a whisker's cap or of a gap."""
+    stand = strip.stand
+    if piece.length > stand.thickest_line - 2:
+        return False
+    is_outline = outline is not None and apart(piece.color, outline) < 2 * BLEEDING
+    is_gap = apart(piece.color, stand.background) < BLEEDING
+    return bool(piece.length < 2 or is_outline or is_gap or piece.color.max() < DARK)
+
+
+def _have_one_fill(strip: Strip, a: Piece, b: Piece) -> bool:
+    period = PERIOD * strip.stand.text_height
+    shorter, difference = min(a.length, b.length), apart(a.color, b.color)
+    if shorter <= strip.stand.thickest_line:
+        return bool(difference < BLEEDING)
+    if shorter < period and difference < ONE_COLOR:
+        return True
+    reach = round(2 * period)  # near the border only, since a fill may be a gradient
+    below = strip.look(max(a.start, a.end - reach), a.end)
+    return below.resembles(strip.look(b.start, min(b.end, b.start + reach)))
+
+
+def _without_patterns(pieces: Sequence[Piece], period: float) -> list[Piece]:
+    """Joins the short pieces between the strokes of a hatch, whose colour keeps coming back."""
+    kept: list[Piece] = []
+    long: set[int] = set()  # the starts of pieces that no stroke divides
+    for piece in pieces:
+        if piece.length >= period:
+            long.add(piece.start)
+        for index, earlier in enumerate(kept):
+            is_near = piece.start - earlier.end < period / 2
+            # Two long neighbours of one colour may yet differ in their hatches.
+            is_parted = index < len(kept) - 1 or not {piece.start, earlier.start} & long
+            if is_near and is_parted and apart(earlier.color, piece.color) < ONE_COLOR:
+                piece = earlier.joined(piece)
+                del kept[index:]
+                break
+        kept.append(piece)
+    return kept

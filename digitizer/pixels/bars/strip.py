@@ -1,0 +1,61 @@
+"""The pixels inside one bar, less its outline, its whisker and whatever is printed on it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from digitizer.geometry import Array
+from digitizer.pixels.bars.looks import Look, look_of
+from digitizer.pixels.bars.slots import Slot
+from digitizer.pixels.bars.stand import Stand
+
+MOST_SAMPLES = 24  # columns of a bar that are enough to tell its colour in each row
+
+
+class Strip:
+    """The inside of a slot, over the whole height of the stand."""
+
+    def __init__(self, stand: Stand, slot: Slot, inset: float) -> None:
+        inset = min(inset, (slot.width - 1) / 2.5)
+        left = round(slot.left + inset)
+        self.stand = stand
+        self._inner = slice(left, max(round(slot.right - inset), left + 1))
+        columns = np.arange(self._inner.start, self._inner.stop)
+        whisker = min(stand.thickest_line / 2 + 0.5, len(columns) / 4)
+        self._off_middle = np.abs(columns + 0.5 - slot.middle) > whisker
+        if self._off_middle.any():
+            columns = columns[self._off_middle]
+        picks = np.linspace(0, len(columns) - 1, min(len(columns), MOST_SAMPLES)).round()
+        self.samples = columns[picks.astype(int)]
+        self.pixels = stand.pixels[:, self.samples]
+        self.clear = self._clear(np.s_[:, self.samples])
+        ranked, count = np.sort(self.pixels, axis=1), len(self.samples)
+        self.colors = (ranked[:, count // 2] + ranked[:, (count - 1) // 2].astype(np.float32)) / 2
+
+    def color(self, start: int, end: int) -> Array:
+        """The usual colour of some rows, and not of the text on them."""
+        rows = self._rows(start, end)
+        clear = self.clear[rows]
+        colors = self.pixels[rows][clear] if clear.sum() > 3 else self.colors[rows]
+        return np.sort(colors, axis=0)[len(colors) // 2].astype(np.float32)
+
+    def look(self, start: int, end: int, rim: Array | None = None) -> Look:
+        stand, rows = self.stand, self._rows(start, end)
+        clear = self._clear((rows, self._inner)) & self._off_middle
+        # Some tens of rows and columns show any hatch, so long as they are neighbours.
+        usable = np.flatnonzero(clear.any(axis=1))
+        first = usable[max(len(usable) // 2 - 35, 0)] if usable.size else 0
+        window = np.s_[first : first + 70, :60]
+        pixels, clear = stand.pixels[rows, self._inner][window], clear[window]
+        if stand.direction < 0:
+            pixels, clear = pixels[::-1], clear[::-1]
+        if stand.horizontal:
+            pixels, clear = pixels.swapaxes(0, 1), clear.T
+        return look_of(pixels, clear, rim)
+
+    def _rows(self, start: int, end: int) -> slice:
+        start = min(max(start, 0), self.stand.rows - 1)
+        return slice(start, max(end, start + 1))
+
+    def _clear(self, part: tuple[slice, slice | Array]) -> Array:
+        return ~(self.stand.worded[part] | self.stand.hidden[part] | self.stand.veiled[part])

@@ -1,0 +1,85 @@
+"""Recognizes the charts that look like bars or markers to the readers, but hold other things."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Plot, Scene
+from digitizer.geometry import Array, Box, Mask, Picture
+from digitizer.model import PanelWarning
+from digitizer.perception.maps import InkMaps
+from digitizer.pixels.bars.stand import INK, apart, background_of, difference, is_categorical
+
+MANY_COLORS = 12  # more fills than a legend names
+BODY_WIDTH = 1.1  # text heights: a box is wider than a marker
+SYMMETRY = 0.9  # the share of a box or a violin that its mirror image covers
+
+
+def unsupported_kind(scene: Scene, maps: InkMaps, plot: Plot) -> PanelWarning | None:
+    """A warning if the plot, which has no bars, is a heat map, a box plot or a violin plot."""
+    area = plot.box.grown(-3)
+    pixels = scene.pixels[area.slices()]
+    if min(pixels.shape[:2]) < 2 * scene.text_height:
+        return None
+    if _is_color_field(pixels, tabular=is_categorical(plot.x) and is_categorical(plot.y)):
+        kind = "a heat map or a picture"
+    elif _has_bodies(scene, maps, plot, area):
+        kind = "a box or violin plot"
+    else:
+        return None
+    message = f"this looks like {kind}, whose values cannot be read as a series"
+    return PanelWarning("unsupported-chart", message, plot.box)
+
+
+def _is_color_field(pixels: Picture, tabular: bool) -> bool:
+    """Whether even patches of many colours fill the plot, and leave no background."""
+    step = max(1, min(pixels.shape[:2]) // 50)
+    samples = pixels[:-2:step, :-2:step]
+    even = apart(samples, pixels[2::step, 2::step]) < INK
+    codes = (samples[even] >> 4).astype(np.int32) @ np.array([256, 16, 1])
+    shares = np.bincount(codes, minlength=1) / even.size
+    colors = np.count_nonzero(shares > 0.004)
+    if tabular:  # most cells of a confusion matrix are the palest
+        return bool(colors >= 3 and shares.sum() - shares.max() > 0.12)
+    return bool(colors >= MANY_COLORS and shares.max() < 0.25)
+
+
+def _has_bodies(scene: Scene, maps: InkMaps, plot: Plot, area: Box) -> bool:
+    """Whether wide, mirror-symmetric shapes of different lengths float side by side."""
+    part = area.slices()
+    contrast = difference(scene.pixels[part], background_of(scene, maps, area))
+    drawn = (contrast > 2 * INK) & (np.maximum(maps.furniture[part], maps.text[part]) < 128)
+    outside = np.pad(drawn, 1).view(np.uint8)
+    cv2.floodFill(outside, None, (0, 0), (2,))
+    solid = (outside[1:-1, 1:-1] != 2).view(np.uint8)
+    ways = [(solid, contrast)] * (not is_categorical(plot.y))
+    if not is_categorical(plot.x):
+        ways.append((cv2.transpose(solid), contrast.T))
+    return any(_are_upright_bodies(*way, scene.text_height) for way in ways)
+
+
+def _are_upright_bodies(solid: Mask, contrast: Array, text_height: float) -> bool:
+    kernel = np.ones((5, round(BODY_WIDTH * text_height) | 1), np.uint8)
+    wide = cv2.morphologyEx(solid, cv2.MORPH_OPEN, kernel)
+    if not wide.any():
+        return False
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(wide, connectivity=4)
+    bodies = []
+    for label, (left, top, width, height, size) in enumerate(stats[1:].tolist(), 1):
+        shape = labels[top : top + height, left : left + width] == label
+        is_floating = top > 0 and top + height < len(solid)
+        if not is_floating or np.count_nonzero(shape & shape[:, ::-1]) < SYMMETRY * size:
+            continue
+        middle = slice(left + width // 2 - 1, left + width // 2 + 2)
+        past = (contrast[max(top - 4, 0) : top], contrast[top + height : top + height + 4])
+        stems = sum(bool((end[:, middle].max(axis=1) > 2 * INK).all()) for end in past)
+        is_box = size > 0.85 * width * height
+        is_round = abs(width - height) < 0.2 * width and not is_box  # a bubble
+        if (stems == 2 or (not is_box and size > 12 * text_height**2)) and not is_round:
+            bodies.append((left + width / 2, width, height, size))
+    if len(bodies) < 2:
+        return False
+    middles, widths, heights, sizes = np.array(bodies).T
+    are_most = sizes.sum() > 0.4 * stats[1:, 4].sum()
+    return bool(are_most and np.ptp(middles) > widths.min() and np.ptp(heights) > 3)
