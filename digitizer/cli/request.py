@@ -19,8 +19,7 @@ from digitizer.batch.overlays import Overlays
 from digitizer.batch.pools import Workers
 from digitizer.batch.run import Batch
 from digitizer.errors import InputError, OutputError, UsageError
-from digitizer.export.writers import _WIDE_FORMATS as WIDE_FORMATS
-from digitizer.export.writers import check_format, format_of
+from digitizer.export.writers import WIDE_FORMATS, check_format, format_of
 
 _OUTPUTS = ("output", "out_dir", "summary", "overlay", "debug")
 _NEEDS = {"force": "out_dir", "tolerance": "check"}

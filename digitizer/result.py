@@ -1,0 +1,90 @@
+"""What the library returns. Exporters are imported late, so that importing the package is quick."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+from digitizer.errors import UsageError
+from digitizer.model import Reading
+
+if TYPE_CHECKING:
+    import pandas
+    from PIL import Image
+
+    from digitizer.export.check.differences import Check
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Reading):
+    """All that was read from one input, and the ways to show and save it."""
+
+    @classmethod
+    def of(cls, reading: Reading) -> Result:
+        return cls(**{field.name: getattr(reading, field.name) for field in fields(Reading)})
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as it is saved in JSON."""
+        from digitizer.export.saved import to_dict
+
+        return to_dict(self)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The table, with a row for each point. Needs the `pandas` extra."""
+        from digitizer.export.frame import to_frame
+
+        return to_frame(self)
+
+    def to_markdown(self) -> str:
+        """A report: the axes and legend, each panel's table, and what the numbers show."""
+        from digitizer.export.report.document import report
+
+        return report(self)
+
+    def save(
+        self, path: str | os.PathLike[str], format: str | None = None, *, wide: bool = False
+    ) -> None:
+        """Writes the file whole or not at all. Without `format`, the extension picks it."""
+        from digitizer.export.writers import save
+
+        save(self, path, format, wide)
+
+    def overlay(self, figure: int | None = None) -> Image.Image:
+        """The picture with what was read drawn on it.
+
+        The figures of a document stand one below another, unless `figure` picks one by its place
+        in `figures`, counted from 1.
+        """
+        from digitizer.export.overlay import overlay_of, stacked
+
+        if not self.figures:
+            raise UsageError(f"{self.source}: there is no figure to draw")
+        if figure is None:
+            return stacked([overlay_of(self, each) for each in self.figures])
+        if not 1 <= figure <= len(self.figures):
+            raise UsageError(f"{self.source}: figure must be from 1 to {len(self.figures)}")
+        return overlay_of(self, self.figures[figure - 1])
+
+    def check(self, golden: str | os.PathLike[str], tolerance: float = 1.0) -> Check:
+        """Compares with a table of known values, or with the one of this name in a folder.
+
+        The answer is true if they agree within `tolerance`, in percent of each axis's range, and
+        lists the `differences`.
+        """
+        from digitizer.export.check.comparing import Checker
+
+        return Checker(golden, tolerance).check(self)
+
+    def __repr__(self) -> str:
+        series = [series for panel in self.panels for series in panel.series]
+        points = sum(len(each.points) for each in series)
+        return (
+            f"Result(source={self.source!r}, status={self.status!r}, "
+            f"panels={len(self.panels)}, series={len(series)}, points={points})"
+        )
+
+    def _repr_html_(self) -> str:
+        from digitizer.export.notebook import to_html
+
+        return to_html(self)
