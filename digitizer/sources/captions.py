@@ -50,7 +50,7 @@ class Caption:
 
 
 def find_captions(lines: Sequence[PageLine]) -> list[Caption]:
-    lines = sorted(lines, key=lambda line: line.box.top)
+    lines = sorted(lines, key=lambda line: line.box.centre[1])
     captions = []
     for line in lines:
         match = _CAPTION.match(line.text)
@@ -96,22 +96,25 @@ def _is_mid_paragraph(line: PageLine, lines: Sequence[PageLine]) -> bool:
 
 def _paragraph(first: PageLine, lines: Sequence[PageLine]) -> tuple[PageLine, ...]:
     """The line and those under it, for as long as their spacing holds."""
-    paragraph, pitch = [first], LINE_PITCH * first.height
+    unit, box = first.height, first.box
+    # The text follows a label that stands apart, but a full line never runs into the next column.
+    reach = INDENT * unit if box.width < SHORTEST_PROSE * unit / 2 else 0.0
+    rows, pitch = [[first]], LINE_PITCH * unit
     for line in lines:
-        last, box = paragraph[-1], Box.around(member.box for member in paragraph)
-        drop = line.box.centre[1] - last.box.centre[1]
-        if line in paragraph or not -0.5 * first.height < drop < pitch:
+        drop = line.box.centre[1] - rows[-1][0].box.centre[1]
+        in_column = box.left - INDENT * unit < line.box.left < box.right + reach
+        if line is first or not in_column or line.box.right < box.left + unit:
             continue
-        if drop < 0.7 * first.height:
-            # The rest of a row follows a label that stands apart, but is never the next column.
-            is_label = box.width < SHORTEST_PROSE * first.height / 2
-            right = box.right + INDENT * first.height * is_label
-            if last.box.right - first.height < line.box.left < right:
-                paragraph.append(line)
-        elif box.left - INDENT * first.height < line.box.left < box.right and line.box.right > box.left + first.height:
-            is_short = last.box.right < box.right - 0.3 * box.width and last.text.endswith(".")
-            if is_short or _CAPTION.match(line.text) or abs(line.height / first.height - 1) > 0.25:
+        if abs(drop) < 0.8 * unit:
+            rows[-1].append(line)
+        elif 0 < drop < pitch and abs(line.height / unit - 1) < 0.25:
+            last = max(rows[-1], key=lambda member: member.box.right)
+            has_ended = last.box.right < box.right - 0.3 * box.width and last.text.endswith(".")
+            if has_ended or _CAPTION.match(line.text):
                 break
-            paragraph.append(line)
-            pitch = min(pitch, 1.35 * drop)
-    return tuple(paragraph)
+            rows.append([line])
+            pitch, reach = min(pitch, max(1.35 * drop, 2 * unit)), 0.0
+        else:
+            continue
+        box = Box.around([box, line.box])
+    return tuple(line for row in rows for line in sorted(row, key=lambda line: line.box.left))

@@ -6,6 +6,7 @@ Positions run right and down. They are points on a whole page, and pixels in a `
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -101,6 +102,11 @@ def overlaps(one: Box, other: Box) -> bool:
         and one.top <= other.bottom
         and other.top <= one.bottom
     )
+
+
+def gap_between(one: Box, other: Box) -> float:
+    shared = one.intersection(other)
+    return math.hypot(min(shared.width, 0), min(shared.height, 0))
 
 
 def encloses(outer: Box, inner: Box) -> bool:

@@ -5,23 +5,20 @@ from __future__ import annotations
 import ctypes
 import math
 import zlib
-from functools import cache
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 
 from digitizer import limits
-from digitizer.geometry import Array, Box
-from digitizer.sources.drawing import Drawing, Image, Paint, Path, Subpath, box_of, overlaps
+from digitizer.geometry import Box
+from digitizer.sources.drawing import Drawing, Image, Paint, Path, box_of, overlaps
+from digitizer.sources.pdf_paths import FARTHEST, PathReader
 from digitizer.sources.pdf_space import Affine
 from digitizer.sources.pdf_text import TextPiece, address, glyphs_of
 
 PATTERN_GREY = (191, 191, 191)  # what pdfium reports as the colour of any tiled fill
 HAIRLINE = 0.25  # points: how wide a stroke of width 0 looks
-FARTHEST = 1e6  # points: a coordinate beyond this is damage
-CHORDS = (4, 32)  # the fewest and the most that a curve segment is cut into
 
 
 def page_drawing(page: Any) -> Drawing:
@@ -42,6 +39,7 @@ class _Walk:
         self.texts: dict[int, TextPiece] = {}
         self.order = 0
         self.vertices = 0
+        self._reader = PathReader()
         self._clips: dict[int, tuple[float, float, float, float]] = {}
         self._floats = [ctypes.c_float() for _ in range(4)]
         self._channels = [ctypes.c_uint() for _ in range(4)]
@@ -74,10 +72,10 @@ class _Walk:
         count = raw.FPDFPath_CountSegments(item)
         self.vertices += count
         limits.check_page_vertices(self.vertices)
-        parts = _subpaths(item, count, space)
-        if not parts:
+        outline = self._reader.outline(item, count, space)
+        if not outline:
             return
-        box = box_of(parts[0].points if len(parts) == 1 else np.vstack([p.points for p in parts]))
+        parts, box = outline
         width, dashes, round_caps = self._pen(item, space) if stroke else (0.0, (), False)
         if overlaps(box.grown(width / 2), clip):
             anchor = (space.e, space.f) if box.contains(space.e, space.f) else None
@@ -159,65 +157,9 @@ class _Walk:
             key = address(raw.FPDFClipPath_GetPathSegment(paths, index, 0))
             if key not in self._clips:
                 segments = (raw.FPDFClipPath_GetPathSegment(paths, index, i) for i in range(count))
-                self._clips[key] = box_of(np.array([self._point(s) for s in segments]))
+                self._clips[key] = box_of(np.array([self._reader.point(s) for s in segments]))
             clip = clip.intersection(space.box(*self._clips[key]))
         return clip
-
-    def _point(self, segment: Any) -> tuple[float, float]:
-        x, y = self._floats[:2]
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        return x.value, y.value
-
-
-def _subpaths(item: Any, count: int, space: Affine) -> tuple[Subpath, ...]:
-    x, y = ctypes.c_float(), ctypes.c_float()
-    at_x, at_y = ctypes.byref(x), ctypes.byref(y)
-    segment_at, point_of = raw.FPDFPath_GetPathSegment, raw.FPDFPathSegment_GetPoint
-    kind_of = raw.FPDFPathSegment_GetType
-    places, kinds = [], []
-    for index in range(count):
-        segment = segment_at(item, index)
-        point_of(segment, at_x, at_y)
-        places.append((x.value, y.value))
-        kinds.append(kind_of(segment))
-    if count < 2:
-        return ()
-    points = space.points(np.array(places))
-    if not np.abs(points).max() < FARTHEST:
-        return ()
-    starts = [0, *(i for i in range(1, count) if kinds[i] == raw.FPDF_SEGMENT_MOVETO), count]
-    parts = []
-    for start, end in pairwise(starts):
-        if end - start < 2:
-            continue
-        curved = raw.FPDF_SEGMENT_BEZIERTO in kinds[start:end]
-        run = _flattened(points[start:end], kinds[start:end]) if curved else points[start:end]
-        closed = end - start > 3 and math.dist(places[start], places[end - 1]) * space.scale < 1e-3
-        parts.append(Subpath(run, closed, curved))
-    return tuple(parts)
-
-
-def _flattened(points: Array, kinds: list[int]) -> Array:
-    """The points of a subpath, with chords in place of each cubic curve."""
-    on_curves = np.flatnonzero(np.array(kinds[1:]) == raw.FPDF_SEGMENT_BEZIERTO) + 1
-    ends = on_curves[2::3]
-    if not ends.size:
-        return points
-    controls = points[ends[:, None] + np.arange(-3, 1)]
-    # A chord's gap to its curve falls with the square of their number.
-    longest = float(np.abs(controls[:, 3] - controls[:, 0]).max())
-    chords = min(max(2 * round(math.sqrt(longest)), CHORDS[0]), CHORDS[1])
-    copies = np.ones(len(points), int)
-    copies[on_curves], copies[ends] = 0, chords
-    flat = np.repeat(points, copies, axis=0)
-    flat[np.repeat(copies == chords, copies)] = (_bernstein(chords) @ controls).reshape(-1, 2)
-    return flat
-
-
-@cache
-def _bernstein(chords: int) -> Array:
-    t = np.arange(1, chords + 1) / chords
-    return np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
 
 
 def _main_color(tile: bytes) -> tuple[int, int, int]:

@@ -5,7 +5,6 @@ Lengths are in points.
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ import numpy as np
 
 from digitizer.geometry import Box
 from digitizer.sources.captions import Caption, PageLine, find_captions, find_prose
-from digitizer.sources.drawing import encloses
+from digitizer.sources.drawing import encloses, gap_between
 
 CELLS = 400  # along the page's longer side, in the grid on which boxes are clustered
 NEAR = 6.0  # graphics and labels this close are one cluster
@@ -52,6 +51,8 @@ def find_regions(lines: Sequence[PageLine], graphics: Sequence[Box], page: Box) 
                 unmatched.remove(caption)
                 free = [box for box in free if box not in claimed]
                 regions += [Region(Box.around(claimed), caption)] if caption.label else []
+    if len(prose) < FEWEST_PROSE_LINES and (not regions or any(c.label for c in unmatched)):
+        return None  # these were no captions, but labels such as "Figure 6a" within a chart
     large = [box for box in free if _may_be_figure(box, graphics)]
     regions += [Region(box) for box in clustered(large, PANEL_GAP / 2, page)]
     regions = [Region(_with_labels(r.box, labels), r.caption) for r in regions]
@@ -104,18 +105,18 @@ def _claimed(caption: Caption, clusters: Sequence[Box], barriers: Sequence[Box],
     own = caption.box
     others = [box for box in barriers if not own.intersection(box).area]
     claimed: list[Box] = []
-    for cluster in sorted(clusters, key=lambda box: _gap(box, own)):
+    for cluster in sorted(clusters, key=lambda box: gap_between(box, own)):
         if side and side * (cluster.centre[1] - own.centre[1]) < own.height / 2:
             continue
         whole = Box.around(claimed) if claimed else own
         if claimed:
-            is_near = _gap(cluster, whole) < PANEL_GAP or (
+            is_near = gap_between(cluster, whole) < PANEL_GAP or (
                 whole.intersection(cluster).height > 0.5 * cluster.height
                 and own.intersection(cluster).width > 0
             )
         else:
             shared = own.intersection(cluster)
-            is_near = (shared.width if side else shared.height) > 0 and _gap(cluster, own) < CAPTION_GAP
+            is_near = (shared.width if side else shared.height) > 0 and gap_between(cluster, own) < CAPTION_GAP
             is_near &= min(cluster.width, cluster.height) > NEAR or not caption.label
         # A figure does not reach round text, nor over the caption of the figure beside it.
         reach = Box.around([whole, cluster, *([own] if side else [])]).grown(-2)
@@ -129,15 +130,10 @@ def _claimed(caption: Caption, clusters: Sequence[Box], barriers: Sequence[Box],
     return claimed if is_large else []
 
 
-def _gap(one: Box, other: Box) -> float:
-    shared = one.intersection(other)
-    return math.hypot(min(shared.width, 0), min(shared.height, 0))
-
-
 def _with_labels(box: Box, labels: Sequence[Box]) -> Box:
     for _ in range(2):  # tick labels, and then the title beyond them
         room = box.grown(3 * LABEL_GAP)
-        near = [label for label in labels if _gap(label, box) < LABEL_GAP and encloses(room, label)]
+        near = [label for label in labels if gap_between(label, box) < LABEL_GAP and encloses(room, label)]
         box = Box.around([box, *near])
     return box
 

@@ -10,13 +10,14 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from digitizer.geometry import Box
-from digitizer.sources.drawing import Glyph, overlaps
+from digitizer.geometry import Array, Box
+from digitizer.sources.drawing import Glyph, gap_between, overlaps
 from digitizer.vector.markers import outline_name
 from digitizer.vector.shapes import Shape
 
 LARGEST_LETTER = 0.08  # of the figure's longer side
 FEWEST_VERTICES = 7  # of a shape that only a letter would have
+SLANT_DOUBT = 1.25  # level and upright text is far commoner than slanted
 # In letter sizes.
 LETTER_GAP, WORD_GAP = 0.4, 1.0
 SIGN_GAP, DASH_GAP = 0.75, 0.45
@@ -44,25 +45,24 @@ def cut_at_widest_gaps(run: Sequence[Shape], count: int) -> list[Sequence[Shape]
 
 
 def angle_of(run: Sequence[Shape]) -> float:
-    """Degrees anticlockwise, from the first of a label's letters to the last."""
-    size = max(shape.size for shape in run)
-    large = [shape.box.centre for shape in run if shape.size > 0.55 * size]
-    dx, dy = large[-1][0] - large[0][0], large[-1][1] - large[0][1]
-    length = math.hypot(dx, dy)
-    if length < 0.3 * size:
+    """Degrees anticlockwise: near the way that the letters advance, the slant that is lowest."""
+    dx, dy = np.subtract(run[-1].box.centre, run[0].box.centre).tolist()
+    if math.hypot(dx, dy) < 0.3 * max(shape.size for shape in run):
         return 0.0
-    # Letters of different heights, and scripts, put the ends up to half a letter out of line.
-    slack = 0.55 if len(large) > 2 or _has_script(run) else 0.3
-    if abs(dy) < min(slack * size, 0.8 * abs(dx)):
-        return 0.0
-    if abs(dx) < 0.4 * size:
-        return math.copysign(90.0, -dy)
-    angle = math.degrees(math.atan2(-dy, dx))
-    return 15.0 * round((angle if abs(angle) <= 90 else angle - math.copysign(180, angle)) / 15)
+    advance = math.degrees(math.atan2(-dy, dx))
+    points = np.vstack([shape.points for shape in run])
+    heights = {
+        angle: np.ptp(points @ turn(angle)[1]) * (SLANT_DOUBT if angle % 90 else 1)
+        for angle in range(-90, 91, 15)
+        if abs(angle - advance) < 50
+    }
+    return float(min(heights, key=heights.__getitem__, default=0))
 
 
-def _has_script(run: Sequence[Shape]) -> bool:
-    return run[-1].size < 0.85 * max(shape.size for shape in run)
+def turn(angle: float) -> Array:
+    """Takes the picture's axes to those of text at this angle."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return np.array([[cos, -sin], [sin, cos]])
 
 
 def _may_be_letter(shape: Shape, side: float) -> bool:
@@ -82,7 +82,7 @@ def _hull_area(shape: Shape) -> float:
 
 def _is_text(run: Sequence[Shape]) -> bool:
     kinds = {(len(shape.points), round(shape.box.width), round(shape.box.height)) for shape in run}
-    return (len(kinds) > 1 or len(run) < 5) and any(map(_is_intricate, run))
+    return (len(kinds) > 1 or len(run) < 5) and sum(map(_is_intricate, run)) >= len(run) / 4
 
 
 def _continues(run: Sequence[Shape], shape: Shape) -> bool:
@@ -91,24 +91,19 @@ def _continues(run: Sequence[Shape], shape: Shape) -> bool:
     if overlaps(shape.box, run[-1].box):
         return True
     size = max(other.size for other in [shape, *run[-6:]])
-    recent = Box.around(other.box for other in run[-3:])
-    shared = recent.intersection(shape.box)
-    across, down = max(-shared.width, 0) / size, max(-shared.height, 0) / size
+    nearest = min(gap_between(other.box, shape.box) for other in run[-3:]) / size
     if len(run) == 1 and shape.order != run[0].order and not _is_intricate(run[0]):
         # A legend's marker, or a tick, comes just before its label.
-        is_sign = run[0].size < 1.6 * shape.size and (not outline_name(run[0]) or run[0].size < 0.3 * size)
-        return is_sign and math.hypot(across, down) < LETTER_GAP
-    whole = Box.around(other.box for other in run)
-    is_upright = whole.height > 1.5 * max(size, whole.width) or (
-        len(run) > 1 and abs(angle_of(run)) == 90
-    )
-    if is_upright:
-        return across == 0 and down < WORD_GAP
-    if down == 0 and across < WORD_GAP:
-        return True
-    is_level = len(run) > 1 and angle_of(run) == 0
-    is_below = shape.box.top > recent.bottom and len(run) > 1
-    return math.hypot(across, down) < (LETTER_GAP / 2 if is_level and is_below else LETTER_GAP)
+        is_small = run[0].size < 0.3 * size
+        is_sign = run[0].size < 1.6 * shape.size and (is_small or not outline_name(run[0]))
+        return is_sign and nearest < LETTER_GAP
+    so_far = complex(*run[-1].box.centre) - complex(*run[0].box.centre)
+    step = complex(*shape.box.centre) - complex(*run[-1].box.centre)
+    if abs(so_far) < 1.5 * size:
+        is_level = step.real > 0 and abs(step.imag) < 0.6 * size
+        return nearest < (WORD_GAP if is_level else LETTER_GAP)
+    onward = step / so_far * abs(so_far) / size
+    return nearest < WORD_GAP and onward.real > -0.5 and abs(onward.imag) < 1
 
 
 def with_signs(glyphs: Sequence[Glyph], shapes: Sequence[Shape]) -> tuple[list[Glyph], set[Shape]]:
@@ -168,13 +163,12 @@ def _gap(shape: Shape, glyph: Glyph, signs: Sequence[Glyph]) -> float:
     x, y = shape.box.centre[0] - glyph.origin[0], shape.box.centre[1] - glyph.origin[1]
     if not -0.25 < (x * dy - y * dx) / glyph.size < 0.8:
         return math.inf
-    shared = Box.around(item.box for item in (glyph, *signs)).intersection(shape.box)
-    return math.hypot(min(shared.width, 0), min(shared.height, 0)) / glyph.size
+    return gap_between(Box.around(item.box for item in (glyph, *signs)), shape.box) / glyph.size
 
 
 def _is_dash(shape: Shape, glyph: Glyph) -> bool:
     is_thin = 0.7 * _hull_area(shape) < shape.area < 0.2 * shape.size**2
-    return is_thin and shape.size > 0.3 * glyph.size
+    return is_thin and shape.size > 0.3 * glyph.size and len(shape.path.parts) == 1
 
 
 def _as_glyph(shape: Shape, beside: Glyph) -> Glyph:

@@ -27,6 +27,10 @@ def _rules(shape: Shape, figure: Box, text_height: float) -> Iterator[Rule]:
     box, clip = shape.box, shape.path.clip.grown(shape.width / 2 + EXACT)
     if shape.stroke and (shape.is_level or shape.is_upright):
         yield from _rule(box, clip, shape.width, shape.stroke.on_white)
+    elif shape.curved and shape.stroke and shape.is_rectangle:  # a legend's rounded frame
+        for side in (box._replace(bottom=box.top), box._replace(top=box.bottom),
+                     box._replace(right=box.left), box._replace(left=box.right)):  # fmt: skip
+            yield from _rule(side, clip, shape.width, shape.stroke.on_white)
     elif shape.curved or len(shape.points) > 2 * MOST_FRAME_CORNERS:
         return
     elif shape.fill and not shape.stroke and _is_thin(shape, text_height):

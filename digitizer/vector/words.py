@@ -11,16 +11,30 @@ from difflib import SequenceMatcher
 import cv2
 import numpy as np
 
+from digitizer.colors import distance
 from digitizer.findings import Word
 from digitizer.geometry import Array, Box, Picture
 from digitizer.sources.drawing import Drawing, Glyph
-from digitizer.sources.lines import UNKNOWN, TextLine, are_separate_numbers, split_numbers, text_lines
+from digitizer.sources.lines import (
+    UNKNOWN,
+    TextLine,
+    are_separate_numbers,
+    split_numbers,
+    text_lines,
+)
 from digitizer.text.engine import Engine, Transcript
-from digitizer.vector.outlines import angle_of, cut_at_widest_gaps, outlined_labels, with_signs
+from digitizer.vector.outlines import (
+    angle_of,
+    cut_at_widest_gaps,
+    outlined_labels,
+    turn,
+    with_signs,
+)
 from digitizer.vector.shapes import Shape, shapes_of
 from digitizer.vector.symbols import split_symbols
 
 MARGIN = 0.2  # of a label's height, around its crop
+ONE_INK = 25.0  # Lab units: a word's colour, where it was measured in pixels, is no nearer
 ODD_SIGNS = set("!\"#$&'*;<>?@\\^`{|}~")
 GARBLED = 0.2  # a font with more odd signs than this share has codes that are not ASCII
 LEAST_CONFIDENCE = 0.5  # that a lone outline is a letter, and not an arrowhead or a logo
@@ -66,7 +80,7 @@ def _without_letters(shapes: Sequence[Shape], words: Sequence[Word]) -> list[Sha
     for word in words:
         room = word.box.grown(0.1 * word.height)
         within = (boxes[:, :2] >= room[:2]).all(axis=1) & (boxes[:, 2:] <= room[2:]).all(axis=1)
-        letters.update(i for i in np.flatnonzero(within).tolist() if shapes[i].paint.on_white == word.color)
+        letters.update(i for i in np.flatnonzero(within).tolist() if distance(shapes[i].paint.on_white, word.color) < ONE_INK)
     return [shape for index, shape in enumerate(shapes) if index not in letters]
 
 
@@ -115,7 +129,7 @@ def _printed(line: TextLine) -> tuple[Word, Array]:
 
 def _outlined(run: Sequence[Shape]) -> tuple[Word, Array]:
     angle = angle_of(run)
-    heights = sorted(float(np.ptp(shape.points @ _turn(angle)[1])) for shape in run)
+    heights = sorted(float(np.ptp(shape.points @ turn(angle)[1])) for shape in run)
     # Brackets and descenders are taller than a capital, and most small letters are lower.
     height = heights[int(0.8 * len(heights))]
     box = Box.around(shape.box for shape in run)
@@ -133,19 +147,13 @@ def _split_numbers(word: Word, run: Sequence[Shape]) -> list[Word]:
     ]
 
 
-def _turn(angle: float) -> Array:
-    """Takes the picture's axes to those of text at this angle."""
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    return np.array([[cos, -sin], [sin, cos]])
-
-
 def _crop(pixels: Picture, ink: Array, angle: float) -> Picture:
-    turn = _turn(angle)
-    upright = ink @ turn.T
+    axes = turn(angle)
+    upright = ink @ axes.T
     margin = max(MARGIN * float(np.ptp(upright[:, 1])), 1.0)
     low, high = np.floor(upright.min(axis=0) - margin), np.ceil(upright.max(axis=0) + margin)
     # OpenCV puts a pixel's centre, not its corner, on whole numbers.
-    matrix = np.column_stack([turn, turn @ (0.5, 0.5) - 0.5 - low])
+    matrix = np.column_stack([axes, axes @ (0.5, 0.5) - 0.5 - low])
     size = np.minimum(high - low, 2 * max(pixels.shape)).astype(int).tolist()
     return cv2.warpAffine(pixels, matrix, size, borderValue=(255, 255, 255))
 
@@ -160,5 +168,7 @@ def _completed(word: Word, read: Transcript) -> Word:
     for _, start, end, first, last in SequenceMatcher(None, word.text, read.text).get_opcodes():
         known = word.text[start:end]
         text += read.text[first:last] if UNKNOWN in known and last > first else known
-    confidence = 0.0 if UNKNOWN in text else read.confidence
+    # Most of the transcript's doubt is about letters that the fonts have settled.
+    doubt = 1.0 if UNKNOWN in text else 1 - read.confidence
+    confidence = 1 - doubt * math.sqrt(word.text.count(UNKNOWN) / len(word.text))
     return replace(word, text=text.replace(UNKNOWN, "").strip(), confidence=confidence)

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+
+from tests.drawing import new_chart
+from tests.vector.pdfs import at, line, panel_of
+
+XS = np.linspace(0.5, 9.5, 61)
+
+
+def wave(xs):
+    return 5 + 3 * np.sin(xs)
+
+
+def assert_is_the_wave(series, tolerance=0.02):
+    assert series.kind == "curve"
+    assert (series.x[0], series.x[-1]) == pytest.approx((0.5, 9.5), abs=0.2)
+    assert series.y == pytest.approx(wave(np.array(series.x)), abs=tolerance)
+
+
+def test_black_curves_are_named_by_their_dashes():
+    figure, axes = new_chart()
+    for shift, dashes in enumerate([(), (6, 2), (3, 3), (1, 2)]):
+        axes.plot(XS, wave(XS) + shift, "k", dashes=dashes, label=f"shift {shift}")
+    figure.legend(loc="outside right")
+    axes.grid()
+    found = {series.name: series.y[0] - wave(0.5) for series in panel_of(figure).series}
+    assert found == pytest.approx({f"shift {shift}": shift for shift in range(4)}, abs=0.01)
+
+
+def test_a_curve_drawn_segment_by_segment_is_whole():
+    pieces = "".join(line([(a, wave(a)), (b, wave(b))]) for a, b in zip(XS, XS[1:]))
+    (series,) = panel_of("1 0 0 RG " + pieces).series
+    assert_is_the_wave(series)
+
+
+def test_separate_dashes_are_one_dashed_curve():
+    pieces = "".join(line([(a, wave(a)), (a + 0.1, wave(a + 0.1))]) for a in XS)
+    (series,) = panel_of("1 0 0 RG " + pieces).series
+    assert_is_the_wave(series)
+    assert series.line != "solid"
+
+
+def test_a_filled_outline_gives_its_middle():
+    points = np.column_stack([50 + 30 * XS, 50 + 20 * wave(XS)])
+    steps = np.gradient(points, axis=0)
+    aside = steps[:, ::-1] * (-1, 1) / np.hypot(*steps.T)[:, None]
+    ring = np.vstack([points + aside, (points - aside)[::-1]])
+    path = " ".join(f"{x:.3f} {y:.3f} {'l' if i else 'm'}" for i, (x, y) in enumerate(ring))
+    (series,) = panel_of(f"0 0 1 rg {path} f").series
+    assert_is_the_wave(series, tolerance=0.12)
+
+
+def test_a_curve_is_cut_where_it_is_clipped():
+    peak = line([(1, 2), (3, 18), (5, 2)])
+    (series,) = panel_of(f"q 50 50 300 200 re W n 1 0 0 RG {peak} Q").series
+    assert series.x == pytest.approx([1, 2, 4, 5], abs=0.01)
+    assert [point.segment for point in series.points] == [1, 1, 2, 2]
+
+
+def test_a_bezier_curve_is_followed():
+    (series,) = panel_of(f"1 0 0 RG {at(0, 0)} m {at(3, 0)} {at(6, 3)} {at(9, 9)} c S").series
+    assert len(series.points) > 10
+    assert series.y == pytest.approx(np.square(series.x) / 9, abs=0.01)
+
+
+def test_a_band_gives_low_and_high():
+    figure, axes = new_chart()
+    axes.plot(XS, wave(XS))
+    axes.fill_between(XS, wave(XS) - 1, wave(XS) + 2, alpha=0.3)
+    (series,) = panel_of(figure).series
+    assert [point.y_low for point in series.points] == pytest.approx(wave(XS) - 1, abs=0.01)
+    assert [point.y_high for point in series.points] == pytest.approx(wave(XS) + 2, abs=0.01)
+
+
+def test_stacked_areas_give_their_own_heights():
+    figure, axes = new_chart()
+    axes.stackplot([0, 1, 2, 3], [1, 2, 4, 3], [2, 2, 1, 5], labels=["low", "high"])
+    axes.legend(loc="upper left")
+    found = {series.name: series.y for series in panel_of(figure).series}
+    assert found == {
+        "low": pytest.approx([1, 2, 4, 3], abs=0.01),
+        "high": pytest.approx([2, 2, 1, 5], abs=0.01),
+    }
+
+
+def test_grids_arrows_notes_and_shades_are_not_data():
+    figure, axes = new_chart()
+    axes.plot(XS, wave(XS))
+    axes.grid(color="k")
+    axes.axhline(4.4, color="red", linestyle="--")
+    axes.axvspan(2.2, 3.4, alpha=0.2)
+    for style, x in (("->", 1.5), ("-|>", 5.5), ("simple", 7.5)):
+        axes.annotate(
+            "look", (x + 1, 6.5), (x, 2.5), arrowprops={"arrowstyle": style},
+            bbox={"boxstyle": "round", "facecolor": "wheat"},
+        )  # fmt: skip
+    panel = panel_of(figure)
+    (series,) = panel.series
+    assert_is_the_wave(series)
+    assert [reference.value for reference in panel.references] == pytest.approx([4.4], abs=0.01)
+    assert panel.status == "ok"
+
+
+def test_a_shape_that_is_no_series_keeps_the_panel_from_ok():
+    figure, axes = new_chart()
+    axes.plot(XS, wave(XS))
+    axes.fill([2, 6, 3, 6, 2], [3, 3, 4, 5, 5], "green")
+    panel = panel_of(figure)
+    assert (panel.status, [w.code for w in panel.warnings]) == ("review", ["unexplained-paths"])
+
+
+FIELD = np.add.outer(np.sin(np.linspace(0, 6, 20)), np.cos(np.linspace(0, 6, 20)))
+SAMPLES = list(np.random.default_rng(0).normal(5, 1, (3, 50)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "data"),
+    [("pcolormesh", FIELD), ("imshow", FIELD), ("contour", FIELD), ("contourf", FIELD),
+     ("boxplot", SAMPLES), ("violinplot", SAMPLES)],
+)  # fmt: skip
+def test_other_kinds_of_chart_give_no_values(kind, data):
+    figure, axes = new_chart()
+    getattr(axes, kind)(data)
+    panel = panel_of(figure)
+    assert panel.status == "failed"
+    assert "unsupported-chart" in [warning.code for warning in panel.warnings]

@@ -1,0 +1,195 @@
+from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
+
+import matplotlib
+import numpy as np
+import pypdfium2 as pdfium
+import pytest
+from PIL import Image
+
+import digitizer
+from digitizer import limits
+from digitizer.errors import InputError, LimitError
+from digitizer.options import Options
+from digitizer.sources.pdf import pdf_sheets, render_figure
+from digitizer.sources.sheet import LostSheet
+from tests.drawing import new_chart, saved
+from tests.vector.pdfs import AXES, line, pdf_of, stream, text, with_picture
+
+POINTS = [(1, 2), (4, 7), (6, 3), (9, 8)]
+CHART = AXES + "1 0 0 RG " + line(POINTS) + "0 G "
+PAPER = (612, 792)
+SENTENCE = "The samples were kept at room temperature and measured"
+
+
+def prose(x, top, lines):
+    return "".join(text(x, top - 11 * row, SENTENCE, size=9) for row in range(lines))
+
+
+def placed(content, x, y, scale=0.7):
+    return f"q {scale} 0 0 {scale} {x} {y} cm {content} Q\n"
+
+
+TWO_COLUMNS = (
+    placed(CHART, 35, 540)
+    + text(55, 545, "Figure 1: Growth of the first culture over ten days, and of", size=9)
+    + text(55, 534, "its control.", size=9)
+    + prose(55, 500, 20)
+    + text(55, 280, "Fig. 2. The second one grew as well, and it was measured", size=9)
+    + prose(55, 269, 5)
+    + prose(320, 740, 15)
+    + placed(CHART, 300, 370)
+    + text(320, 375, "FIG. 2. A second culture.", size=9)
+    + text(320, 330, "Table 1: Counts.", size=9)
+    + "".join(f"320 {y} 100 25 re 420 {y} 100 25 re S " + text(330, y + 8, y) for y in (245, 270, 295))
+    + prose(320, 220, 10)
+)
+
+
+def assert_has_the_points(panel):
+    (series,) = panel.series
+    assert np.column_stack([series.x, series.y]) == pytest.approx(np.array(POINTS), abs=0.01)
+
+
+def test_each_figure_of_a_paper_has_its_page_label_and_caption():
+    content = pdf_of(prose(55, 740, 30), TWO_COLUMNS, size=PAPER)
+    figures = digitizer.digitize(content).figures
+    assert [(figure.page, figure.label, figure.caption) for figure in figures] == [
+        (2, "Figure 1", "Growth of the first culture over ten days, and of its control."),
+        (2, "Figure 2", "A second culture."),
+    ]
+    for figure in figures:
+        assert_has_the_points(*figure.panels)
+
+
+def test_a_figure_is_rendered_again_as_it_was_read():
+    content = pdf_of(TWO_COLUMNS, size=PAPER)
+    sheet = list(pdf_sheets(content, Options()))[1]
+    assert np.array_equal(render_figure(content, digitizer.digitize(content).figures[1]), sheet.pixels)
+
+
+def test_a_scanned_page_is_divided_by_its_captions():
+    with pdfium.PdfDocument(pdf_of(TWO_COLUMNS, size=PAPER)) as document:
+        scan = document[0].render(scale=2.5).to_pil().convert("L").rotate(0.3, fillcolor=255)
+    content = with_picture(pdf_of("", size=PAPER), scan, 0, 0, *PAPER)
+    first, second = pdf_sheets(content, Options())
+    assert (first.label, second.label) == ("Figure 1", "Figure 2")
+    assert first.drawing is None
+    assert first.dpi == pytest.approx(180, abs=1)
+    assert second.page_box == pytest.approx((320, 243, 550, 400), abs=12)
+
+
+def test_a_picture_on_a_slide_keeps_its_own_pixels():
+    picture = np.random.default_rng(0).integers(0, 256, (300, 451, 3), np.uint8)
+    slide = pdf_of(text(40, 360, "Results", size=24) + text(40, 300, "It works", size=16), size=(720, 405))
+    content = with_picture(slide, Image.fromarray(picture), 300.3, 40.7, 451 * 0.83, 300 * 0.83)
+    (sheet,) = pdf_sheets(content, Options())
+    assert sheet.drawing is None
+    assert np.array_equal(sheet.pixels, picture)
+
+
+def test_data_that_was_rasterized_in_a_vector_frame_is_read_from_pixels():
+    figure, axes = new_chart()
+    axes.scatter(*zip(*POINTS, strict=True), s=60, rasterized=True)
+    (series,) = digitizer.digitize(saved(figure, "pdf", dpi=200)).panels[0].series
+    assert series.y == pytest.approx([y for _, y in POINTS], abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("turn", "matrix"), [(90, "0 1 -1 0 350 50"), (180, "-1 0 0 -1 450 400"), (270, "0 -1 1 0 50 450")]
+)
+def test_rotated_and_cropped_pages_with_nested_forms(turn, matrix):
+    form = "/Subtype /Form /BBox [-999 -999 999 999] /Resources << /Font << /F1 3 0 R >> /XObject << /B 6 0 R >> >>"
+    content = pdf_of(
+        f"q {matrix} cm /A Do Q " + text(470, 480, "cropped away"),
+        size=(600, 500),
+        page_entries=f"/Rotate {turn} /CropBox [40 40 460 460]",
+        resources="/XObject << /A 5 0 R >>",
+        objects=[
+            stream("2 0 0 2 -20 0 cm /B Do", f"{form} /Matrix [1 0 0 1 20 0]"),
+            stream(CHART, f"{form} /Matrix [0.5 0 0 0.5 0 0]"),
+        ],
+    )
+    (figure,) = digitizer.digitize(content).figures
+    assert_has_the_points(*figure.panels)
+    assert (figure.title, figure.notes) == (None, ())
+
+
+def test_only_the_chosen_pages_are_read():
+    sheets = pdf_sheets(pdf_of(CHART, CHART, CHART), Options(pages=(range(2, 4),)))
+    assert [sheet.page for sheet in sheets] == [2, 3]
+
+
+def test_a_bad_page_costs_only_itself():
+    content = pdf_of(CHART, CHART).replace(b"[5 0 R 7 0 R]", b"[0 0 R 7 0 R]")
+    lost, sheet = pdf_sheets(content, Options())
+    assert (type(lost), lost.page, sheet.page) == (LostSheet, 1, 2)
+
+
+def test_a_page_over_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PAGE_OBJECTS", 10)
+    with pytest.raises(LimitError, match="10 objects"):
+        digitizer.digitize(pdf_of(CHART))
+
+
+ENCRYPTED = pdf_of(
+    CHART, objects=[f"<< /Filter /Standard /V 1 /R 2 /P -4 /O ({'o' * 32}) /U ({'u' * 32}) >>"]
+).replace(b"/Root 1 0 R", b"/Root 1 0 R /Encrypt 5 0 R /ID [(a) (a)]")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(ENCRYPTED, "encrypted"), (pdf_of(CHART)[:60], "damaged"), (pdf_of(), "no pages")],
+    ids=["encrypted", "damaged", "empty"],
+)
+def test_a_pdf_that_cannot_be_opened_says_why(content, cause):
+    with pytest.raises(InputError, match=cause):
+        digitizer.digitize(content)
+
+
+def test_eight_threads_give_the_results_of_one():
+    contents = [pdf_of(AXES + line([(1, 1), (5, top), (9, 2)])) for top in range(2, 10)] * 2
+    with ThreadPoolExecutor(8) as threads:
+        together = list(threads.map(digitizer.digitize, contents))
+    assert together == [digitizer.digitize(content) for content in contents]
+
+
+@pytest.mark.parametrize("text_as", ["path", "none"])
+def test_an_svg_gives_the_plotted_values(text_as):
+    figure, axes = new_chart()
+    axes.plot(*zip(*POINTS, strict=True), "o-")
+    with matplotlib.rc_context({"svg.fonttype": text_as}):
+        content = saved(figure, "svg")
+    assert_has_the_points(*digitizer.digitize(content).panels)
+
+
+def svg_of(body):
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="300" height="300">{body}</svg>'
+    ).encode()
+
+
+def test_an_svg_shows_its_own_pictures_but_no_other_file(tmp_path):
+    path = tmp_path / "red.png"
+    Image.new("RGB", (200, 200), "red").save(path)
+    inner = svg_of(f'<image href="{path}" width="200" height="200"/>')
+
+    def figures(target):
+        body = f'<image xlink:href="{target}" width="200" height="200"/>'
+        return digitizer.digitize(svg_of(body)).figures
+
+    assert len(figures(f"data:image/png;base64,{b64encode(path.read_bytes()).decode()}")) == 1
+    assert figures(path) == ()
+    assert figures(f"data:image/svg+xml;base64,{b64encode(inner).decode()}") == ()
+
+
+def test_an_svg_that_multiplies_itself_is_refused():
+    levels = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 10 + "</g>" for n in range(9))
+    with pytest.raises(LimitError):
+        digitizer.digitize(svg_of(f'<rect id="g0" width="5" height="5"/>{levels}'))
+
+
+def test_a_damaged_svg_says_so():
+    with pytest.raises(InputError, match="SVG is damaged"):
+        digitizer.digitize(svg_of("<g>"))

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+
+from tests.drawing import new_chart
+from tests.vector.pdfs import at, line, panel_of, text
+
+XS, YS = [1, 3, 5, 7, 9], [2.25, 6.5, 3.75, 8.125, 5.5]
+
+
+def exactly(values):
+    return pytest.approx(list(values), abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [("o", "circle"), ("s", "square"), ("D", "diamond"), ("^", "triangle-up"),
+     ("<", "triangle-left"), ("+", "plus"), ("x", "cross"), ("X", "cross"), ("*", "star"),
+     ("p", "other"), ("1", "star")],
+)  # fmt: skip
+def test_each_marker_gives_the_point_that_was_plotted(symbol, name):
+    figure, axes = new_chart()
+    axes.scatter(XS, YS, marker=symbol, s=80)
+    (series,) = panel_of(figure).series
+    assert (series.marker, series.x, series.y) == (name, exactly(XS), exactly(YS))
+
+
+def test_lines_with_markers_are_one_series_each_even_where_they_coincide():
+    figure, axes = new_chart()
+    axes.plot(XS, YS, "o-", label="under")
+    axes.plot(XS, YS, "o-", label="over")
+    axes.plot(XS, YS[::-1], "o--", color="C0", label="dashed")
+    axes.set_ylim(0, 13)
+    axes.legend()
+    panel = panel_of(figure)
+    assert [(series.name, series.kind, series.y) for series in panel.series] == [
+        ("under", "points", exactly(YS)),
+        ("over", "points", exactly(YS)),
+        ("dashed", "points", exactly(YS[::-1])),
+    ]
+    assert panel.status == "ok"
+
+
+def test_a_crowd_keeps_every_marker_and_loses_those_clipped_away():
+    xs, ys = np.random.default_rng(1).normal(5, 2, (2, 800))
+    figure, axes = new_chart()
+    axes.scatter(xs, ys, alpha=0.5)
+    axes.set(xlim=(2, 8), ylim=(-5, 15))
+    (series,) = panel_of(figure).series
+    assert sorted(series.x) == exactly(sorted(xs[(xs > 2) & (xs < 8)]))
+
+
+def test_a_colour_scale_is_one_series():
+    figure, axes = new_chart()
+    axes.scatter(range(30), np.arange(30) ** 0.5, c=range(30))
+    (series,) = panel_of(figure).series
+    assert series.y == exactly(np.arange(30) ** 0.5)
+
+
+def test_an_equilateral_triangle_is_centred_on_its_weight():
+    shifted = [
+        " ".join(f"{50 + 30 * x + dx} {50 + 20 * y + dy} {op}"
+                 for dx, dy, op in [(0, 8, "m"), (6.928, -4, "l"), (-6.928, -4, "l")])
+        for x, y in zip(XS, YS, strict=True)
+    ]  # fmt: skip
+    (series,) = panel_of("1 0 0 rg " + " f ".join(shifted) + " f").series
+    assert series.y == pytest.approx(YS, abs=0.01)
+
+
+def test_fills_and_edges_that_are_painted_apart_are_one_marker():
+    squares = [f"{47 + 30 * x} {47 + 20 * y} 6 6 re" for x, y in zip(XS, YS, strict=True)]
+    (series,) = panel_of(f"1 0 0 rg {' '.join(squares)} f {' '.join(squares)} S").series
+    assert (series.color, series.y) == ("#ff0000", exactly(YS))
+
+
+def test_glyph_markers_count_even_where_they_overprint():
+    places = [*zip(XS, YS, strict=True), (9.005, 5.5)]
+    dots = "".join(text(46.05 + 30 * x, 46.53 + 20 * y, "l", font="F2") for x, y in places)
+    (series,) = panel_of("0 0 1 rg " + dots).series
+    assert series.y == pytest.approx([*YS, 5.5], abs=0.02)
+
+
+def test_pieces_that_stop_short_of_the_markers_are_not_a_series():
+    points = np.column_stack([XS, YS])
+    pieces = "".join(line([a + (b - a) / 10, b - (b - a) / 10]) for a, b in zip(points, points[1:]))
+    dots = "".join(f"{at(*point)} m {at(*point)} l S " for point in points)
+    (series,) = panel_of(f"1 0 0 RG {pieces} 1 J 6 w {dots}").series
+    assert (series.kind, series.y) == ("points", exactly(YS))
+
+
+def test_error_bars_go_to_their_own_series():
+    figure, axes = new_chart()
+    axes.errorbar(XS, YS, yerr=[[0.5] * 5, [1.5] * 5], xerr=0.4, fmt="o", capsize=3, ecolor="k")
+    axes.errorbar(XS, np.add(YS, 0.4), yerr=1, fmt="s-", ecolor="k")
+    first, second = panel_of(figure).series
+    assert [point.y_low for point in first.points] == exactly(np.add(YS, -0.5))
+    assert [point.y_high for point in first.points] == exactly(np.add(YS, 1.5))
+    assert [point.x_high for point in first.points] == exactly(np.add(XS, 0.4))
+    assert [point.y_high for point in second.points] == exactly(np.add(YS, 1.4))
+    assert {point.x_low for point in second.points} == {None}
+
+
+def test_stalks_down_to_the_axis_are_not_error_bars():
+    figure, axes = new_chart()
+    axes.vlines(XS, 0, YS)
+    axes.scatter(XS, YS)
+    (series,) = panel_of(figure).series
+    assert [(point.y, point.y_low) for point in series.points] == [(y, None) for y in YS]

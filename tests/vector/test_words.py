@@ -1,0 +1,51 @@
+import matplotlib
+import pytest
+from matplotlib.patheffects import Normal
+
+from digitizer.options import Options
+from digitizer.sources.pdf import pdf_sheets
+from digitizer.text.engine import open_engine
+from digitizer.vector.scene import drawing_to_scene
+from tests.drawing import new_chart, saved
+from tests.vector.pdfs import AXES, pdf_of, text
+
+
+def words_of(content):
+    (sheet,) = pdf_sheets(content, Options())
+    return {word.text: word for word in drawing_to_scene(sheet, open_engine()).words}
+
+
+@pytest.mark.parametrize("font_type", [3, 42])
+def test_labels_keep_their_spaces_scripts_angles_and_colours(font_type):
+    figure, axes = new_chart()
+    axes.set(yscale="log", ylim=(1e-3, 10), xlabel="Flow of CO$_2$ at $T_{max}$")
+    axes.set_ylabel("Final test loss", color="red")
+    axes.set_xticks([0.3, 0.7], ["first run", "second run"], rotation=45)
+    with matplotlib.rc_context({"pdf.fonttype": font_type}):
+        words = words_of(saved(figure, "pdf"))
+    assert {"10⁻³", "10¹", "Flow of CO₂ at T_max"} <= words.keys()
+    assert (words["Final test loss"].angle, words["Final test loss"].color) == (90, (255, 0, 0))
+    assert words["second run"].angle == 45
+
+
+def test_an_exponent_painted_before_its_base_joins_it():
+    assert "10⁻⁴" in words_of(pdf_of(AXES + text(111.3, 204, "-4", size=7) + text(100, 200, "10")))
+
+
+def test_tick_labels_that_touch_stay_apart_but_thousands_do_not():
+    labels = text(100, 200, "21") + text(111.5, 200, "22") + text(100, 150, "600 000")
+    assert {"21", "22", "600 000"} <= words_of(pdf_of(AXES + labels)).keys()
+
+
+def test_a_minus_drawn_as_a_path_is_part_of_its_number():
+    assert "−25" in words_of(pdf_of(AXES + text(100, 200, "25") + "93.5 202.5 5.5 0.8 re f"))
+
+
+def test_outlined_text_is_read_from_the_rendering():
+    figure, axes = new_chart()
+    axes.set(xlim=(0, 80), ylim=(100, 500), xlabel="Time of day", ylabel="Pressure")
+    for label in figure.findobj(matplotlib.text.Text):
+        label.set_path_effects([Normal()])
+    words = words_of(saved(figure, "pdf"))
+    assert {"Time of day", "Pressure", "20", "80", "300"} <= words.keys()
+    assert words["Pressure"].angle == 90
