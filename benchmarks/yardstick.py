@@ -64,7 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(
             f"{100 * tally.score:5.1f} score {100 * tally.values:5.1f} values "
             f"{tally.found_series:3}/{tally.true_series:<3} series  {cases[name]['picture']}"
-            + "  ok-wrong" * bool(tally.panels_ok_wrong)
+            + "  ok-wrong"
+            * bool(tally.panels_ok_wrong)
         )
     if tallies:
         print(raster_totals(list(tallies.values()), metric))

@@ -130,7 +130,9 @@ class _Frame(NamedTuple):
         corner = self.region[:2]
         return Path(
             path.order,
-            tuple(Subpath((p.points - corner) * self.scale, p.closed, p.curved) for p in path.parts),
+            tuple(
+                Subpath((p.points - corner) * self.scale, p.closed, p.curved) for p in path.parts
+            ),
             self.box(path.box),
             self.box(path.clip.intersection(self.region)),
             path.fill,

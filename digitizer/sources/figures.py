@@ -91,8 +91,11 @@ def _placements(
     images = [i for i in drawing.images if i.pixel_size and box.contains(*i.box.centre)]
     pictures = [
         picture
-        for picture in (_picture(part, images, region) for part in clustered([i.box for i in images], 1, page))
-        if _is_chart_sized(picture) and not _has_labels(picture.box.grown(TICK_LABEL_REACH), lines, paths)
+        for picture in (
+            _picture(part, images, region) for part in clustered([i.box for i in images], 1, page)
+        )
+        if _is_chart_sized(picture)
+        and not _has_labels(picture.box.grown(TICK_LABEL_REACH), lines, paths)
     ]
     if (paths or images) and _has_labels(box, lines, paths):
         return [_vector(box, lines, region), *pictures]

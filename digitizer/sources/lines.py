@@ -28,7 +28,9 @@ SCRIPT_SIZE = 0.9  # a script is smaller than this share of its line's size
 
 SUPERSCRIPTS = str.maketrans("0123456789+-−–=()n∘◦", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ°°")
 SUBSCRIPTS = str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
-ACCENTS = dict(zip("ˆ˜¯´`¨˙ˇ˚", "\u0302\u0303\u0304\u0301\u0300\u0308\u0307\u030c\u030a", strict=True))
+ACCENTS = dict(
+    zip("ˆ˜¯´`¨˙ˇ˚", "\u0302\u0303\u0304\u0301\u0300\u0308\u0307\u030c\u030a", strict=True)
+)
 NUMBER = re.compile(r"[-−–+$]?[\d.,:/]*\d[⁻⁰¹²³⁴-⁹]*[%kKMB]?")
 THOUSANDS = re.compile(r"[-−–]?[1-9]\d{0,2}( \d{3})+")
 
@@ -86,12 +88,16 @@ def text_lines(glyphs: Sequence[Glyph], widest_gap: float = LABEL_GAP) -> list[T
     """Glyphs painted in turn form runs; runs that continue each other form lines."""
     ratios = _capital_ratios(glyphs)
     spacing_fonts = {glyph.font for glyph in glyphs if glyph.spaced}
-    pieces = {order: "".join(g.text for g in piece) for order, piece in groupby(glyphs, lambda g: g.order)}
+    pieces = {
+        order: "".join(g.text for g in piece) for order, piece in groupby(glyphs, lambda g: g.order)
+    }
     runs: list[list[Letter]] = []
     for glyph in glyphs:
         letter = _measured(glyph, ratios[glyph.font])
         if runs and _continues(
-            runs[-1], letter, _widest_gap(runs[-1][-1].glyph, glyph, pieces, spacing_fonts, widest_gap)
+            runs[-1],
+            letter,
+            _widest_gap(runs[-1][-1].glyph, glyph, pieces, spacing_fonts, widest_gap),
         ):
             runs[-1].append(letter)
         else:
@@ -212,7 +218,12 @@ def _adjoins(before: TextLine, main: Letter, after: TextLine, its_main: Letter, 
     are_like = last.font == first.font and last.size == first.size
     if are_like and abs(last.order - first.order) == 1 and last.order < first.order:
         return False  # these were painted in turn, and found to be apart
-    if are_like and abs(last.order - first.order) > 1 and last.text.isdigit() and first.text.isdigit():
+    if (
+        are_like
+        and abs(last.order - first.order) > 1
+        and last.text.isdigit()
+        and first.text.isdigit()
+    ):
         return False
     is_tight = are_like and last.text.isalnum() and first.text.isalnum()
     return abs(shift) < LOWERED and -WORD_GAP < gap / height < (0.05 if is_tight else 0.6)

@@ -81,8 +81,8 @@ def _sheet(page: Any, number: int, drawing: Drawing, placement: Placement) -> Sh
         page=number,
         page_box=box,
         dpi=dpi,
-        label=caption and caption.label,
-        caption=(caption and caption.text) or None,
+        label=caption.label if caption else None,
+        caption=caption.text or None if caption else None,
     )
 
 

@@ -38,7 +38,7 @@ class PathReader:
         )
         key = (count, *(round(offset, 2) for px, py in probes for offset in (px - x, py - y)))
         if known := self._circles.get(key):
-            return (Subpath(known[0].points + (x, y), True, True),), known[1].moved(x, y)
+            return (Subpath(np.add(known[0].points, (x, y)), True, True),), known[1].moved(x, y)
         outline = _outline(item, count, space)
         if outline and _is_circle(*outline):
             (part,), box = outline

@@ -31,7 +31,9 @@ class Region:
     caption: Caption | None = None
 
 
-def find_regions(lines: Sequence[PageLine], graphics: Sequence[Box], page: Box) -> list[Region] | None:
+def find_regions(
+    lines: Sequence[PageLine], graphics: Sequence[Box], page: Box
+) -> list[Region] | None:
     """The figures in reading order, or `None` for a page that is all one figure or slide."""
     captions, prose = find_captions(lines), find_prose(lines)
     spoken = {*prose, *(line for caption in captions for line in caption.lines)}
@@ -97,10 +99,16 @@ def _is_text_decoration(box: Box, barriers: Sequence[Box]) -> bool:
         return box.width > NEAR and any(line.grown(2).contains(*box.centre) for line in barriers)
     if box.height < SMALLEST[1]:
         return False
-    return any(box.intersection(line).area > 0.95 * line.area > 0 for line in barriers if line.width > 0.6 * box.width)
+    return any(
+        box.intersection(line).area > 0.95 * line.area > 0
+        for line in barriers
+        if line.width > 0.6 * box.width
+    )
 
 
-def _claimed(caption: Caption, clusters: Sequence[Box], barriers: Sequence[Box], side: int) -> list[Box]:
+def _claimed(
+    caption: Caption, clusters: Sequence[Box], barriers: Sequence[Box], side: int
+) -> list[Box]:
     """The clusters above a caption (`side` -1), below it (1) or beside it (0), from near to far."""
     own = caption.box
     others = [box for box in barriers if not own.intersection(box).area]
@@ -116,12 +124,15 @@ def _claimed(caption: Caption, clusters: Sequence[Box], barriers: Sequence[Box],
             )
         else:
             shared = own.intersection(cluster)
-            is_near = (shared.width if side else shared.height) > 0 and gap_between(cluster, own) < CAPTION_GAP
+            is_near = (shared.width if side else shared.height) > 0 and gap_between(
+                cluster, own
+            ) < CAPTION_GAP
             is_near &= min(cluster.width, cluster.height) > NEAR or not caption.label
         # A figure does not reach round text, nor over the caption of the figure beside it.
         reach = Box.around([whole, cluster, *([own] if side else [])]).grown(-2)
         if is_near and not any(
-            reach.intersection(box).area > 0 and not cluster.grown(2).contains(*box.centre)
+            reach.intersection(box).area > 0
+            and not cluster.grown(2).contains(*box.centre)
             and not (claimed and whole.contains(*box.centre))
             for box in others
         ):
@@ -133,7 +144,11 @@ def _claimed(caption: Caption, clusters: Sequence[Box], barriers: Sequence[Box],
 def _with_labels(box: Box, labels: Sequence[Box]) -> Box:
     for _ in range(2):  # tick labels, and then the title beyond them
         room = box.grown(3 * LABEL_GAP)
-        near = [label for label in labels if gap_between(label, box) < LABEL_GAP and encloses(room, label)]
+        near = [
+            label
+            for label in labels
+            if gap_between(label, box) < LABEL_GAP and encloses(room, label)
+        ]
         box = Box.around([box, *near])
     return box
 

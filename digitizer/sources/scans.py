@@ -55,7 +55,9 @@ def scanned_regions(pixels: Picture, page: Box, engine: Engine) -> list[Region] 
 
 
 def _line_boxes(letters: Mask, unit: float) -> list[Box]:
-    smeared = cv2.morphologyEx(letters, cv2.MORPH_CLOSE, np.ones((1, int(WORD_GAP * unit) | 1), np.uint8))
+    smeared = cv2.morphologyEx(
+        letters, cv2.MORPH_CLOSE, np.ones((1, int(WORD_GAP * unit) | 1), np.uint8)
+    )
     stats = cv2.connectedComponentsWithStats(smeared)[2][1:]
     return _boxes(stats[stats[:, 3] > 0.7 * unit])
 

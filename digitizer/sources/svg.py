@@ -87,7 +87,9 @@ def _add_fallback_fonts(root: ElementTree.Element) -> None:
         if "font-family" in element.attrib:
             element.attrib["font-family"] += f", {FALLBACK_FONTS}"
         if "style" in element.attrib:
-            element.attrib["style"] = family.sub(rf"\1, {FALLBACK_FONTS}\2", element.attrib["style"])
+            element.attrib["style"] = family.sub(
+                rf"\1, {FALLBACK_FONTS}\2", element.attrib["style"]
+            )
         if element.tag == f"{SVG}style" and element.text:
             element.text = family.sub(rf"\1, {FALLBACK_FONTS}\2", element.text)
     root.attrib.setdefault("font-family", FALLBACK_FONTS)

@@ -27,7 +27,9 @@ FEWEST_BINS = 5
 def split_bars(shapes: Sequence[Shape], frame: Frame) -> tuple[list[Draft], list[Shape]]:
     """The series of bars, and the shapes that are left."""
     rectangles = _unlike_markers([shape for shape in shapes if shape.is_rectangle], frame)
-    boxes = {shape: shape.box.intersection(frame.window(shape).grown(-EXACT)) for shape in rectangles}
+    boxes = {
+        shape: shape.box.intersection(frame.window(shape).grown(-EXACT)) for shape in rectangles
+    }
     boxes = {shape: box for shape, box in boxes.items() if min(box.width, box.height) > -EXACT}
     horizontal = _are_horizontal(list(boxes.values()), frame)
     upright = {shape: _upright(box, horizontal) for shape, box in boxes.items()}
@@ -116,7 +118,9 @@ def _baseline(boxes: Sequence[Box], frame: Frame, horizontal: bool) -> float:
     plot = _upright(frame.box, horizontal)
     on_axis = min(abs(sign * edge - plot.top), abs(sign * edge - plot.bottom)) < frame.text_height
     # Bars on a log axis may start from any value, but then they all do.
-    return sign * edge if on_axis or (zero is None and count >= max(3, len(boxes) / 2)) else math.nan
+    return (
+        sign * edge if on_axis or (zero is None and count >= max(3, len(boxes) / 2)) else math.nan
+    )
 
 
 def _spans(boxes: dict[Shape, Box], baseline: float) -> dict[Shape, tuple[float, float]]:
@@ -142,7 +146,9 @@ def _spans(boxes: dict[Shape, Box], baseline: float) -> dict[Shape, tuple[float,
     return {shape: spans[shape] for shape in boxes if shape in spans}
 
 
-def _are_bars(spans: dict[Shape, tuple[float, float]], boxes: dict[Shape, Box], frame: Frame) -> bool:
+def _are_bars(
+    spans: dict[Shape, tuple[float, float]], boxes: dict[Shape, Box], frame: Frame
+) -> bool:
     """A box or two that happen to touch the axis of a line chart are highlights."""
     if len(spans) < 0.4 * len(boxes):
         return False
@@ -151,7 +157,9 @@ def _are_bars(spans: dict[Shape, tuple[float, float]], boxes: dict[Shape, Box], 
     return len(spans) > 2 or has_categories or is_keyed
 
 
-def hatched(patches: Sequence[Shape], shapes: Sequence[Shape]) -> tuple[dict[Shape, Shape], set[Shape]]:
+def hatched(
+    patches: Sequence[Shape], shapes: Sequence[Shape]
+) -> tuple[dict[Shape, Shape], set[Shape]]:
     """Each patch as it looks under all that is painted over it, and the strokes that hatch it."""
     looks: dict[Shape, Shape] = {}
     places: dict[tuple[int, ...], Shape] = {}
@@ -172,7 +180,9 @@ def hatched(patches: Sequence[Shape], shapes: Sequence[Shape]) -> tuple[dict[Sha
         within = (shown[:, :2] >= box[:2]).all(axis=1) & (shown[:, 2:] <= box[2:]).all(axis=1)
         lines = [strokes[i] for i in np.flatnonzero(within) if _hatches(strokes[i], patch)]
         angles = Counter(map(_slant, lines))
-        if name := "+".join(str(a) for a in sorted(angles) if angles[a] > (2 if a % 90 == 0 else 0)):
+        if name := "+".join(
+            str(a) for a in sorted(angles) if angles[a] > (2 if a % 90 == 0 else 0)
+        ):
             hatching.update(lines)
             looks[patch] = _layered(look, Paint(lines[0].paint.color, 1.0, f"lines-{name}"), None)
     return looks, hatching

@@ -82,7 +82,9 @@ def _is_contour_plot(shapes: Sequence[Shape], frame: Frame) -> bool:
         and not shape.is_square_cornered
         and not frame.keys_color(shape)
     ]
-    fills = [shape for shape in shapes if shape.fill and shape.fill.alpha == 1 and len(shape.points) > 12]
+    fills = [
+        shape for shape in shapes if shape.fill and shape.fill.alpha == 1 and len(shape.points) > 12
+    ]
     is_covered = sum(shape.area for shape in fills) > 0.9 * frame.box.area
     return len(rings) >= 4 or (len(rings) > 0 and is_covered and len(fills) >= FEWEST_SHADES)
 

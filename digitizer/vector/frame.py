@@ -65,7 +65,8 @@ class Frame:
     def keys_line(self, line: Shape) -> bool:
         """Whether the legend shows a line of this colour and dash."""
         return any(
-            look.line.paint.color == line.paint.color and bool(look.line.dashes) == bool(line.dashes)
+            look.line.paint.color == line.paint.color
+            and bool(look.line.dashes) == bool(line.dashes)
             for look in self.swatches
             if look.line
         )

@@ -94,7 +94,9 @@ def _is_label_box(shape: Shape, frame: Frame, swatches: Sequence[Box], alike: in
     if keys and is_plain and content.area > 0.25 * shape.box.area:
         return True
     is_snug = encloses(content.grown(NOTE_PADDING * frame.text_height), shape.box)
-    return is_snug and (shape.curved or (is_plain and (alike < 3 or shape.box.height < 3 * content.height)))
+    return is_snug and (
+        shape.curved or (is_plain and (alike < 3 or shape.box.height < 3 * content.height))
+    )
 
 
 def without_grid(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
@@ -109,7 +111,9 @@ def without_grid(shapes: Sequence[Shape], frame: Frame) -> list[Shape]:
         if _is_grid(level, frame) or _is_grid([s for s in family if s.is_upright], frame):
             grid.update(family)
     # Some programs break the grid lines that would run through the legend.
-    pens = {(line.stroke, line.width, line.dashes) for line in grid if line.dashes or _is_pale(line)}
+    pens = {
+        (line.stroke, line.width, line.dashes) for line in grid if line.dashes or _is_pale(line)
+    }
     return [
         shape
         for shape in shapes
@@ -141,9 +145,12 @@ def _is_grid(lines: Sequence[Shape], frame: Frame) -> bool:
     if on_ticks >= max(2, len(ticks) - 2) or len(lines) >= 6:
         return True
     is_even = len(lines) >= 3 and np.ptp(np.diff(np.sort(places))) < 1
-    return not frame.keys_line(lines[0]) and bool(is_even or _is_pale(lines[0])) and (
-        on_ticks > 0 or len(lines) > 1
-    ) and not (len(lines) == 1 and lines[0].dashes)
+    return (
+        not frame.keys_line(lines[0])
+        and bool(is_even or _is_pale(lines[0]))
+        and (on_ticks > 0 or len(lines) > 1)
+        and not (len(lines) == 1 and lines[0].dashes)
+    )
 
 
 def as_guide(line: Shape, frame: Frame) -> Guide | None:
@@ -186,7 +193,9 @@ def _is_head_of(head: Shape, shaft: Shape, frame: Frame) -> bool:
         return False
     if any(look.marker and look.paint == head.paint for look in frame.swatches) and head.closed:
         is_triangle = len(head.points) == 4
-        if is_triangle and any(look.marker and "triangle" in look.marker.name for look in frame.swatches):
+        if is_triangle and any(
+            look.marker and "triangle" in look.marker.name for look in frame.swatches
+        ):
             return False
     corners, line = without_repeats(head.points[: -1 if head.closed else None]), shaft.points
     for end, before in ((line[-1], line[-2]), (line[0], line[1])):
@@ -213,4 +222,6 @@ def _is_block_arrow(shape: Shape) -> bool:
         return False
     hull = cv2.convexHull(corners)
     length, breadth = sorted(cv2.minAreaRect(hull)[1], reverse=True)
-    return len(hull) in (5, 6) and length > 1.5 * breadth and shape.area < 0.75 * cv2.contourArea(hull)
+    return (
+        len(hull) in (5, 6) and length > 1.5 * breadth and shape.area < 0.75 * cv2.contourArea(hull)
+    )

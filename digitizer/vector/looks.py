@@ -98,6 +98,9 @@ def _same_dashes(one: Shape, other: Shape) -> bool:
     if len(one.dashes) != len(other.dashes):
         return False
     return any(
-        all(math.isclose(a, b * k, rel_tol=0.05) for a, b in zip(one.dashes, other.dashes, strict=True))
+        all(
+            math.isclose(a, b * k, rel_tol=0.05)
+            for a, b in zip(one.dashes, other.dashes, strict=True)
+        )
         for k in (1, one.width / other.width)
     )

@@ -34,7 +34,7 @@ def outlined_labels(shapes: Sequence[Shape], side: float) -> list[list[Shape]]:
             runs[-1].append(shape)
         else:
             runs.append([shape])
-    return [run for run in runs if _is_text(run)]
+    return [run for run in runs if run and _is_text(run)]
 
 
 def cut_at_widest_gaps(run: Sequence[Shape], count: int) -> list[Sequence[Shape]]:
@@ -94,9 +94,8 @@ def _continues(run: Sequence[Shape], shape: Shape) -> bool:
     nearest = min(gap_between(other.box, shape.box) for other in run[-3:]) / size
     if len(run) == 1 and shape.order != run[0].order and not _is_intricate(run[0]):
         # A legend's marker, or a tick, comes just before its label.
-        is_small = run[0].size < 0.3 * size
-        is_sign = run[0].size < 1.6 * shape.size and (is_small or not outline_name(run[0]))
-        return is_sign and nearest < LETTER_GAP
+        is_marker = run[0].size > 0.3 * size and outline_name(run[0])
+        return run[0].size < 1.6 * shape.size and nearest < LETTER_GAP / (2 if is_marker else 1)
     so_far = complex(*run[-1].box.centre) - complex(*run[0].box.centre)
     step = complex(*shape.box.centre) - complex(*run[-1].box.centre)
     if abs(so_far) < 1.5 * size:
@@ -116,11 +115,15 @@ def with_signs(glyphs: Sequence[Glyph], shapes: Sequence[Shape]) -> tuple[list[G
         return glyphs, signs
     orders = np.array([glyph.order for glyph in glyphs])
     largest = 1.5 * max(max(glyph.box.width, glyph.box.height) for glyph in glyphs)
-    candidates = [shape for shape in shapes if shape.fill and not shape.stroke and shape.size < largest]
+    candidates = [
+        shape for shape in shapes if shape.fill and not shape.stroke and shape.size < largest
+    ]
     sign_orders: set[int] = set()
     beside: dict[int, list[Glyph]] = {}
     for shape in candidates:
-        first, last = np.searchsorted(orders, (shape.order - NEARBY_OBJECTS, shape.order + NEARBY_OBJECTS))
+        first, last = np.searchsorted(
+            orders, (shape.order - NEARBY_OBJECTS, shape.order + NEARBY_OBJECTS)
+        )
         near = [
             (gap, index)
             for index in range(first, last)
@@ -131,7 +134,9 @@ def with_signs(glyphs: Sequence[Glyph], shapes: Sequence[Shape]) -> tuple[list[G
         gap, index = min(near)
         if _is_dash(shape, glyphs[index]) and gap < DASH_GAP:
             # A minus belongs to the number after it, and shares its size and baseline.
-            index = min([item for item in near if _ahead(shape.box, glyphs[item[1]]) < 0] or near)[1]
+            index = min([item for item in near if _ahead(shape.box, glyphs[item[1]]) < 0] or near)[
+                1
+            ]
         elif not _is_intricate(shape) and shape.order not in sign_orders:
             continue
         beside.setdefault(index, []).append(_as_glyph(shape, glyphs[index]))

@@ -43,8 +43,7 @@ def resampled(points: Array, step: float) -> Array:
 
 
 def inside(points: Array, box: Box) -> Array:
-    within: Array = ((points >= box[:2]) & (points <= box[2:])).all(axis=1)
-    return within
+    return np.asarray(((points >= box[:2]) & (points <= box[2:])).all(axis=1))
 
 
 def without_repeats(points: Array) -> Array:

@@ -79,7 +79,9 @@ class VectorReader:
             if overlaps(shape.box, near)
             and overlaps(shape.box, frame.window(shape))
             and shape not in samples
-            and not any(encloses(inset, shape.box.intersection(shape.path.clip)) for inset in insets)
+            and not any(
+                encloses(inset, shape.box.intersection(shape.path.clip)) for inset in insets
+            )
         ]
 
     def _has_pictures(self, plot: Plot) -> bool:
@@ -87,7 +89,9 @@ class VectorReader:
         return sum(areas) > RASTERIZED * plot.box.area or sum(map(bool, areas)) >= FEWEST_STAMPS
 
     def _is_color_map(self, plot: Plot) -> bool:
-        return self._has_pictures(plot) and doubts.is_color_map(self._scene.pixels[plot.box.slices()])
+        return self._has_pictures(plot) and doubts.is_color_map(
+            self._scene.pixels[plot.box.slices()]
+        )
 
 
 def _interpreted(shapes: list[Shape], frame: Frame) -> tuple[list[Draft], list[Guide], list[Shape]]:

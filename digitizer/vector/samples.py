@@ -35,7 +35,9 @@ def look_of(shapes: Sequence[Shape], text_height: float) -> Look | None:
     if not shapes:
         return None
     whole = Box.around(shape.box.intersection(shape.path.clip) for shape in shapes)
-    patches = [shape for shape in shapes if shape.is_rectangle and shape.box.area > 0.8 * whole.area > 0]
+    patches = [
+        shape for shape in shapes if shape.is_rectangle and shape.box.area > 0.8 * whole.area > 0
+    ]
     looks, hatching = hatched(patches, shapes)
     patch = list(looks.values())[-1] if looks else None
     inner = [shape for shape in shapes if shape not in patches and shape not in hatching]

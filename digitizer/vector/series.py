@@ -92,7 +92,9 @@ def curve_of(line: Line, frame: Frame) -> Draft | None:
     if not parts:
         return None
     segments = np.repeat(np.arange(1, len(parts) + 1), [len(part) for part in parts])
-    return Draft("curve", Look(line=line.pen), np.vstack(parts), segments if len(parts) > 1 else None)
+    return Draft(
+        "curve", Look(line=line.pen), np.vstack(parts), segments if len(parts) > 1 else None
+    )
 
 
 def _flocks(markers: Sequence[Marker], frame: Frame) -> list[_Flock]:

@@ -139,4 +139,4 @@ def _along_one_side(outline: Array, width: float) -> Array:
     inwards = steps[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*steps.T), 1e-9)[:, None]
     turn = np.sign(cv2.contourArea(outline.astype(np.float32), oriented=True))
     middle = (outline + turn * inwards * width / 2)[: int(outline[:, 0].argmax()) + 1]
-    return cv2.approxPolyDP(middle.astype(np.float32), EXACT, False)[:, 0].astype(float)
+    return np.array(cv2.approxPolyDP(middle.astype(np.float32), EXACT, False)[:, 0], float)

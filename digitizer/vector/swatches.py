@@ -29,7 +29,9 @@ def swatches_of(shapes: Sequence[Shape], words: Sequence[Word]) -> tuple[Box, ..
     for side in (-1, 1):
         for word in words:
             near = _beside(word, side, boxes, word_boxes) if abs(word.angle) < 1 else []
-            group = _first_group([(shapes[index], Box(*boxes[index].tolist())) for index in near], word)
+            group = _first_group(
+                [(shapes[index], Box(*boxes[index].tolist())) for index in near], word
+            )
             if group and not any(id(shape) in found for shape, _ in group):
                 whole = Box.around(box for _, box in group)
                 found |= {id(shape): whole for shape, _ in group}

@@ -51,7 +51,9 @@ def split_symbols(glyphs: Sequence[Glyph]) -> tuple[list[Glyph], list[Path]]:
     paths: list[Path] = []
     for characters, group in groupby(pieces, key=lambda piece: {glyph.text for glyph in piece}):
         run = [glyph for piece in group for glyph in piece]
-        is_stamped = len(characters) == 1 and len({round(g.origin[1]) for g in run}) >= FEWEST_STAMPS
+        is_stamped = (
+            len(characters) == 1 and len({round(g.origin[1]) for g in run}) >= FEWEST_STAMPS
+        )
         for glyph in run:
             character = _LETTER_FORMS.get(glyph.text, glyph.text) if is_stamped else glyph.text
             if "Dingbats" in glyph.font and character not in _OUTLINES:
@@ -77,4 +79,6 @@ def _as_path(glyph: Glyph, character: str) -> Path:
     paint = Paint(glyph.color)
     fill, stroke = (None, paint) if is_hollow or glyph.hollow else (paint, None)
     whole = box_of(np.vstack([part.points for part in parts]))
-    return Path(glyph.order, parts, whole, glyph.clip, fill, stroke, box.height / 10 if stroke else 0.0)
+    return Path(
+        glyph.order, parts, whole, glyph.clip, fill, stroke, box.height / 10 if stroke else 0.0
+    )

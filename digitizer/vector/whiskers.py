@@ -62,7 +62,9 @@ def bare_crosses(stems: Sequence[Shape], frame: Frame) -> list[Draft]:
     return drafts
 
 
-def _strokes(stems: Sequence[Shape], axis: int, frame: Frame) -> list[tuple[Shape, float, float, float]]:
+def _strokes(
+    stems: Sequence[Shape], axis: int, frame: Frame
+) -> list[tuple[Shape, float, float, float]]:
     """The straight runs along one axis: their shape, place across it, and two ends."""
     strokes = []
     for stem in stems:
@@ -73,18 +75,25 @@ def _strokes(stems: Sequence[Shape], axis: int, frame: Frame) -> list[tuple[Shap
         for one, other in pairwise(points):
             low, high = sorted((one[axis], other[axis]))
             if high - low > EXACT > abs(one[1 - axis] - other[1 - axis]):
-                strokes.append((stem, one[1 - axis], max(low, window[axis]), min(high, window[axis + 2])))
+                strokes.append(
+                    (stem, one[1 - axis], max(low, window[axis]), min(high, window[axis + 2]))
+                )
     return strokes
 
 
 def _attach(
-    drafts: Sequence[Draft], strokes: Sequence[tuple[Shape, float, float, float]], axis: int, frame: Frame
+    drafts: Sequence[Draft],
+    strokes: Sequence[tuple[Shape, float, float, float]],
+    axis: int,
+    frame: Frame,
 ) -> set[Shape]:
     owners = [(draft, index) for draft in drafts for index in range(len(draft.points))]
     places = np.vstack([draft.points for draft in drafts])
     spans = np.array([stroke[1:] for stroke in strokes])
     here, there = _candidates(drafts, places, spans, axis)
-    costs = _costs(drafts, [stroke[0] for stroke in strokes], places[there, axis], spans, here, there)
+    costs = _costs(
+        drafts, [stroke[0] for stroke in strokes], places[there, axis], spans, here, there
+    )
     taken: set[tuple[int, int, object]] = set()
     placed: dict[int, int] = {}
     for pair in np.argsort(costs, kind="stable").tolist():
@@ -97,7 +106,11 @@ def _attach(
             taken |= sides
     used = set()
     for draft in drafts:
-        own = [(strokes[stroke], owners[host][1]) for stroke, host in placed.items() if owners[host][0] is draft]
+        own = [
+            (strokes[stroke], owners[host][1])
+            for stroke, host in placed.items()
+            if owners[host][0] is draft
+        ]
         if _are_errors(draft, own, axis, frame):
             for (_, _, low, high), index in own:
                 for side in _sides(low, high, draft.points[index, axis]):
@@ -112,7 +125,9 @@ def _sides(low: float, high: float, at: float) -> list[int]:
     return [side for side, reach in enumerate((at - low, high - at)) if reach > 2 * EXACT]
 
 
-def _candidates(drafts: Sequence[Draft], places: Array, spans: Array, axis: int) -> tuple[Array, Array]:
+def _candidates(
+    drafts: Sequence[Draft], places: Array, spans: Array, axis: int
+) -> tuple[Array, Array]:
     """The pairs of a stroke and a point that it runs through, or stops at the marker of."""
     radii = [0.8 * draft.look.marker.size if draft.look.marker else 0.0 for draft in drafts]
     slack = np.repeat(radii, [len(draft.points) for draft in drafts]) + IN_LINE
@@ -124,7 +139,12 @@ def _candidates(drafts: Sequence[Draft], places: Array, spans: Array, axis: int)
 
 
 def _costs(
-    drafts: Sequence[Draft], stems: Sequence[Shape], at: Array, spans: Array, here: Array, there: Array
+    drafts: Sequence[Draft],
+    stems: Sequence[Shape],
+    at: Array,
+    spans: Array,
+    here: Array,
+    there: Array,
 ) -> Array:
     """Low for a stroke of the series' colour, painted beside it, with the point at its middle."""
     series = np.repeat(np.arange(len(drafts)), [len(draft.points) for draft in drafts])[there]
@@ -149,13 +169,18 @@ def _costs(
 
 
 def _are_errors(
-    draft: Draft, own: Sequence[tuple[tuple[Shape, float, float, float], int]], axis: int, frame: Frame
+    draft: Draft,
+    own: Sequence[tuple[tuple[Shape, float, float, float], int]],
+    axis: int,
+    frame: Frame,
 ) -> bool:
     """Caps, stalks down to an axis and lines that merely pass by are not errors."""
     if not own:
         return False
     count = len({index for _, index in own})
-    if count < (max(3, 0.1 * len(draft.points)) if draft.kind == "curve" else 0.15 * len(draft.points)):
+    if count < (
+        max(3, 0.1 * len(draft.points)) if draft.kind == "curve" else 0.15 * len(draft.points)
+    ):
         return False
     spans = np.array([stroke[2:] for stroke, _ in own])
     at = draft.points[[index for _, index in own], axis]

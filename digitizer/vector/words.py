@@ -40,7 +40,9 @@ GARBLED = 0.2  # a font with more odd signs than this share has codes that are n
 LEAST_CONFIDENCE = 0.5  # that a lone outline is a letter, and not an arrowhead or a logo
 
 
-def words_and_shapes(drawing: Drawing, pixels: Picture, engine: Engine) -> tuple[list[Word], list[Shape]]:
+def words_and_shapes(
+    drawing: Drawing, pixels: Picture, engine: Engine
+) -> tuple[list[Word], list[Shape]]:
     """The figure's words, and its shapes that are not letters."""
     glyphs, shapes = _glyphs_and_shapes(drawing)
     glyphs, signs = with_signs(_decoded(glyphs), shapes)
@@ -80,7 +82,11 @@ def _without_letters(shapes: Sequence[Shape], words: Sequence[Word]) -> list[Sha
     for word in words:
         room = word.box.grown(0.1 * word.height)
         within = (boxes[:, :2] >= room[:2]).all(axis=1) & (boxes[:, 2:] <= room[2:]).all(axis=1)
-        letters.update(i for i in np.flatnonzero(within).tolist() if distance(shapes[i].paint.on_white, word.color) < ONE_INK)
+        letters.update(
+            i
+            for i in np.flatnonzero(within).tolist()
+            if distance(shapes[i].paint.on_white, word.color) < ONE_INK
+        )
     return [shape for index, shape in enumerate(shapes) if index not in letters]
 
 
@@ -162,7 +168,11 @@ def _completed(word: Word, read: Transcript) -> Word:
     """Takes from the transcript only what the fonts left unknown."""
     if word.text.count(UNKNOWN) > len(word.text.replace(" ", "")) / 2:
         return replace(
-            word, text=read.text, confidence=read.confidence, guesses=read.guesses, foreign=read.foreign
+            word,
+            text=read.text,
+            confidence=read.confidence,
+            guesses=read.guesses,
+            foreign=read.foreign,
         )
     text = ""
     for _, start, end, first, last in SequenceMatcher(None, word.text, read.text).get_opcodes():

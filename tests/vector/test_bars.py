@@ -28,8 +28,12 @@ def test_stacked_sideways_bars_give_each_segment_its_own_length():
     axes.barh(NAMES, FIRST, left=SECOND, label="outer")
     figure.legend(loc="outside right")
     inner, outer = panel_of(figure).series
-    assert dict(zip(inner.y, inner.x, strict=True)) == pytest.approx(dict(zip(NAMES, SECOND)))
-    assert dict(zip(outer.y, outer.x, strict=True)) == pytest.approx(dict(zip(NAMES, FIRST)))
+    assert dict(zip(inner.y, inner.x, strict=True)) == pytest.approx(
+        dict(zip(NAMES, SECOND, strict=True))
+    )
+    assert dict(zip(outer.y, outer.x, strict=True)) == pytest.approx(
+        dict(zip(NAMES, FIRST, strict=True))
+    )
 
 
 def test_bars_in_a_colour_each_are_one_series_with_their_error_bars():
@@ -54,7 +58,11 @@ def test_a_histogram_gives_its_bins_however_it_is_drawn(form):
     figure, axes = new_chart()
     axes.hist(np.arange(7) + 0.5, bins=range(8), weights=counts, histtype=form)
     (series,) = panel_of(figure).series
-    assert (series.kind, series.x, series.y) == ("bars", exactly(np.arange(7) + 0.5), exactly(counts))
+    assert (series.kind, series.x, series.y) == (
+        "bars",
+        exactly(np.arange(7) + 0.5),
+        exactly(counts),
+    )
 
 
 def test_bars_hatched_with_strokes_are_two_series():

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -28,7 +30,7 @@ def test_black_curves_are_named_by_their_dashes():
 
 
 def test_a_curve_drawn_segment_by_segment_is_whole():
-    pieces = "".join(line([(a, wave(a)), (b, wave(b))]) for a, b in zip(XS, XS[1:]))
+    pieces = "".join(line([(a, wave(a)), (b, wave(b))]) for a, b in pairwise(XS))
     (series,) = panel_of("1 0 0 RG " + pieces).series
     assert_is_the_wave(series)
 

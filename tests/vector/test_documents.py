@@ -41,7 +41,9 @@ TWO_COLUMNS = (
     + placed(CHART, 300, 370)
     + text(320, 375, "FIG. 2. A second culture.", size=9)
     + text(320, 330, "Table 1: Counts.", size=9)
-    + "".join(f"320 {y} 100 25 re 420 {y} 100 25 re S " + text(330, y + 8, y) for y in (245, 270, 295))
+    + "".join(
+        f"320 {y} 100 25 re 420 {y} 100 25 re S " + text(330, y + 8, y) for y in (245, 270, 295)
+    )
     + prose(320, 220, 10)
 )
 
@@ -65,7 +67,9 @@ def test_each_figure_of_a_paper_has_its_page_label_and_caption():
 def test_a_figure_is_rendered_again_as_it_was_read():
     content = pdf_of(TWO_COLUMNS, size=PAPER)
     sheet = list(pdf_sheets(content, Options()))[1]
-    assert np.array_equal(render_figure(content, digitizer.digitize(content).figures[1]), sheet.pixels)
+    assert np.array_equal(
+        render_figure(content, digitizer.digitize(content).figures[1]), sheet.pixels
+    )
 
 
 def test_a_scanned_page_is_divided_by_its_captions():
@@ -81,7 +85,9 @@ def test_a_scanned_page_is_divided_by_its_captions():
 
 def test_a_picture_on_a_slide_keeps_its_own_pixels():
     picture = np.random.default_rng(0).integers(0, 256, (300, 451, 3), np.uint8)
-    slide = pdf_of(text(40, 360, "Results", size=24) + text(40, 300, "It works", size=16), size=(720, 405))
+    slide = pdf_of(
+        text(40, 360, "Results", size=24) + text(40, 300, "It works", size=16), size=(720, 405)
+    )
     content = with_picture(slide, Image.fromarray(picture), 300.3, 40.7, 451 * 0.83, 300 * 0.83)
     (sheet,) = pdf_sheets(content, Options())
     assert sheet.drawing is None
@@ -96,10 +102,12 @@ def test_data_that_was_rasterized_in_a_vector_frame_is_read_from_pixels():
 
 
 @pytest.mark.parametrize(
-    ("turn", "matrix"), [(90, "0 1 -1 0 350 50"), (180, "-1 0 0 -1 450 400"), (270, "0 -1 1 0 50 450")]
+    ("turn", "matrix"),
+    [(90, "0 1 -1 0 350 50"), (180, "-1 0 0 -1 450 400"), (270, "0 -1 1 0 50 450")],
 )
 def test_rotated_and_cropped_pages_with_nested_forms(turn, matrix):
-    form = "/Subtype /Form /BBox [-999 -999 999 999] /Resources << /Font << /F1 3 0 R >> /XObject << /B 6 0 R >> >>"
+    form = "/Subtype /Form /BBox [-999 -999 999 999] "
+    form += "/Resources << /Font << /F1 3 0 R >> /XObject << /B 6 0 R >> >>"
     content = pdf_of(
         f"q {matrix} cm /A Do Q " + text(470, 480, "cropped away"),
         size=(600, 500),

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -81,7 +83,7 @@ def test_glyph_markers_count_even_where_they_overprint():
 
 def test_pieces_that_stop_short_of_the_markers_are_not_a_series():
     points = np.column_stack([XS, YS])
-    pieces = "".join(line([a + (b - a) / 10, b - (b - a) / 10]) for a, b in zip(points, points[1:]))
+    pieces = "".join(line([a + (b - a) / 10, b - (b - a) / 10]) for a, b in pairwise(points))
     dots = "".join(f"{at(*point)} m {at(*point)} l S " for point in points)
     (series,) = panel_of(f"1 0 0 RG {pieces} 1 J 6 w {dots}").series
     assert (series.kind, series.y) == ("points", exactly(YS))
