@@ -16,7 +16,7 @@ from digitizer.geometry import Array, Picture
 from digitizer.perception.channels import COARSE_CELL, COARSE_CHANNELS, FINE, FINE_CELL, ink_of
 
 STRIDE = 16  # of the deepest layer, so each side of the input is a multiple of it
-TILE_PIXELS = 600_000  # bounds the network's memory
+TILE_PIXELS = 520_000  # bounds the network's memory, which is about 200 bytes a pixel
 TILE_OVERLAP = 64  # the context that matters to a cell lies within this
 
 _LOCK = threading.Lock()  # a cv2.dnn network holds its input and output

@@ -103,6 +103,20 @@ def _label_gap(theme: Theme) -> float:
     return theme.spine_offset + theme.tick_reach[0] + theme.label_gap
 
 
+def draw_crossing_axes(canvas: Canvas, dice: Dice, theme: Theme, box: Box, x: Scale) -> None:
+    """A level axis through the middle of the plot, with its labels among the data."""
+    raised = box._replace(bottom=box.bottom - dice.uniform(0.15, 0.7) * box.height)
+    bare = replace(x, places=[], minor=[])
+    draw_spines(canvas, replace(theme, spines="b", spine_offset=0), raised, x, bare)
+    draw_x_labels(canvas, theme, raised, x, 0)
+
+
+def draw_top_labels(canvas: Canvas, theme: Theme, box: Box, scale: Scale) -> None:
+    for place, label in zip(scale.places, scale.labels, strict=True):
+        at = (box.left + place * box.width, box.top - _label_gap(theme))
+        canvas.text(label, at, theme.ticks, (0.5, 1))
+
+
 def x_label_angle(dice: Dice, theme: Theme, scale: Scale, length: float) -> float:
     pitch = length * min(b - a for a, b in pairwise(scale.places))
     cramped = widest(scale.labels, theme) > pitch

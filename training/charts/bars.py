@@ -27,12 +27,15 @@ def draw_bars(
     count = dice.weighted({1: 4, 2: 3, 3: 2, 4: 1.5, 6: 0.5})
     stacked = count > 1 and dice.chance(0.35)
     slots = 1 if stacked else count
-    slot = dice.uniform(0.45, 0.9) / groups / slots
+    slot = dice.uniform(0.4, 0.9) / groups / slots
     half = slot / 2 * dice.choice((1, 1, 0.88))
     zero = dice.uniform(0.2, 0.5) if not stacked and dice.chance(0.18) else 0
     patches = pick_patches(dice, theme, max(count, groups))
     color_each = count == 1 and dice.chance(0.3)
-    whiskers = pick_whiskers(dice, theme) if not stacked and dice.chance(0.3) else None
+    whiskers = pick_whiskers(dice, theme) if not stacked and dice.chance(0.4) else None
+    if whiskers and dice.chance(0.3):
+        breadth = box.height if sideways else box.width
+        whiskers = replace(whiskers, cap=half * breadth * dice.uniform(0.25, 0.6))
     arms = dice.choice(((1,), (1, -1), (1, -1)))
     printed = dice.weighted({"": 6, "inside": 3 if stacked else 0.7, "end": 0 if stacked else 3})
     bases, drawn, bars = np.full(groups, float(zero)), [], []
@@ -73,8 +76,9 @@ def _print_values(
 ) -> None:
     gap = theme.unit * dice.uniform(0.15, 0.7)
     turned = not sideways and bars[0][0].width < 2.5 * theme.unit and dice.chance(0.5)
+    lettered = not inside and dice.chance(0.25)
     for bar, patch, (x, y) in bars[:40]:
-        text = wording.number(dice)
+        text = dice.choice(("a", "b", "c", "ab", "A", "**")) if lettered else wording.number(dice)
         if inside and min(bar.width, bar.height) > 1.2 * theme.notes.height:
             color = WHITE if sum(patch.fill or theme.panel) < 420 else BLACK
             canvas.text(text, bar.centre, replace(theme.notes, color=color), angle=90 * turned)

@@ -103,9 +103,12 @@ ERASER = skia.Paint(AntiAlias=True, BlendMode=skia.BlendMode.kClear)
 
 
 class Canvas:
-    def __init__(self, width: int, height: int, paper: Rgb, snapped: bool = False) -> None:
+    def __init__(
+        self, width: int, height: int, paper: Rgb, snapped: bool = False, smooth: bool = True
+    ) -> None:
         self.box = Box(0, 0, width, height)
         self.snapped = snapped  # level and upright rules lie on whole pixels
+        self.smooth = smooth  # strokes and markers are anti-aliased
         self.spots: list[DrawnSpot] = []
         self.labels: list[DrawnLabel] = []
         self._pixels = np.empty((height, width, 4), np.uint8)
@@ -133,9 +136,15 @@ class Canvas:
         for surface in surfaces:
             surface.restore()
 
+    def _draw(self, path: skia.Path, paint: skia.Paint) -> None:
+        if not self.smooth:
+            paint.setAntiAlias(False)
+            paint.setStrokeWidth(max(paint.getStrokeWidth(), 1))
+        self._ink.drawPath(path, paint)
+
     def stroke(self, points: Sequence[Point] | Array, pen: Pen, layer: str | None) -> None:
         path = _path(points)
-        self._ink.drawPath(path, _stroke_paint(pen))
+        self._draw(path, _stroke_paint(pen))
         if layer:
             trace = _stroke_paint(
                 Pen(WHITE, max(pen.width, THINNEST_TRACE), rounded=layer == "line")
@@ -234,7 +243,7 @@ class Canvas:
             self._ink.save()
             self._ink.translate(x, y)
             for paint in paints:
-                self._ink.drawPath(path, paint)
+                self._draw(path, paint)
             if marker.dotted and marker.edge:
                 self._ink.drawCircle(0, 0, marker.edge.width * 0.7, _paint(marker.edge.color))
             self._ink.restore()

@@ -8,9 +8,9 @@ import numpy as np
 
 from digitizer.geometry import Box
 from training.charts import wording
-from training.charts.canvas import Canvas, Pen, corners_of
+from training.charts.canvas import WHITE, Canvas, Patch, Pen, corners_of
 from training.charts.dice import Dice
-from training.charts.theme import Theme, any_color, pick_pen
+from training.charts.theme import Theme, any_color, mixed, pick_pen
 
 
 def _somewhere(dice: Dice, box: Box) -> tuple[float, float]:
@@ -24,7 +24,19 @@ def draw_shading(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
     else:
         span = box._replace(top=box.top + start * box.height, bottom=box.top + end * box.height)
     color = dice.choice((theme.ink, any_color(dice)))
-    canvas.fill(corners_of(span), color, dice.uniform(0.04, 0.18), "band")
+    if dice.chance(0.15):
+        hatch = dice.choice(("/", "/\\"))
+        canvas.patch(span, Patch(None, hatch=hatch, hatch_pen=Pen(color, 0.6)), "band")
+    else:
+        canvas.fill(corners_of(span), color, dice.uniform(0.04, 0.18), "band")
+
+
+def draw_facet_strip(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    strip = box._replace(top=box.top - 2.2 * theme.unit, bottom=box.top)
+    canvas.cover(strip, mixed(theme.paper, theme.ink, 0.15))
+    if dice.chance(0.4):
+        canvas.frame(strip, theme.spine)
+    canvas.text(wording.phrase(dice, 3), strip.centre, theme.notes)
 
 
 def _draw_reference(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
@@ -85,8 +97,21 @@ def _draw_note(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
         canvas.frame(around.grown(theme.unit * 0.4), Pen(lettering.color, theme.spine.width))
 
 
+def _draw_panel_letter(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    letter = dice.choice(("{}", "({})", "{})")).format(dice.choice("abcdefABCD"))
+    lettering = replace(theme.titles, height=theme.unit * dice.uniform(1, 2), bold=dice.chance(0.6))
+    at = (box.left + theme.unit * dice.uniform(-4, 3), box.top + theme.unit * dice.uniform(-1, 2))
+    canvas.text(letter, at, lettering)
+
+
 def annotate(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
-    chances = {_draw_reference: 0.22, _draw_arrow: 0.1, _draw_bracket: 0.05, _draw_note: 0.25}
+    chances = {
+        _draw_reference: 0.22,
+        _draw_arrow: 0.1,
+        _draw_bracket: 0.05,
+        _draw_note: 0.25,
+        _draw_panel_letter: 0.1,
+    }
     for draw, chance in chances.items():
         while dice.chance(chance):
             draw(canvas, dice, theme, box)
@@ -118,6 +143,12 @@ def _draw_photo(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
     canvas.paste(np.clip(texture + any_color(dice), 0, 255).astype(np.uint8), box)
 
 
+def _draw_heat_map(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
+    shares = dice.bulk.random((dice.randint(4, 14), dice.randint(4, 14), 1))
+    cells = (shares * any_color(dice) + (1 - shares) * WHITE).astype(np.uint8)
+    canvas.paste(cells, box)
+
+
 def _draw_pie(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
     cuts = np.sort(np.append(dice.bulk.random(dice.randint(2, 5)), (0, 1))) * 2 * np.pi
     radius = min(box.width, box.height) * 0.4
@@ -131,5 +162,7 @@ def _draw_pie(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
 
 def draw_other(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
     """Fills a box with something that is not an x-y chart."""
-    draw = dice.choice((_draw_prose, _draw_table, _draw_photo, _draw_photo, _draw_pie))
+    draw = dice.choice(
+        (_draw_prose, _draw_table, _draw_photo, _draw_photo, _draw_heat_map, _draw_pie)
+    )
     draw(canvas, dice, theme, box.grown(-theme.unit))

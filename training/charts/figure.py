@@ -55,13 +55,13 @@ def draw_chart(
 ) -> Chart:
     """A random figure. With `kind`, one of `KINDS`, all its panels are of that kind."""
     dice = Dice(seed)
-    unit = text_height or (dice.spread(8, 15) if dice.chance(0.8) else dice.spread(6, 22))
+    unit = text_height or (dice.spread(8, 16) if dice.chance(0.75) else dice.spread(6, 22))
     theme = pick_theme(dice, unit)
     rows, columns = dice.weighted({(1, 1): 14, (1, 2): 2, (2, 1): 1, (2, 2): 0.7, (1, 3): 0.5})
-    span = dice.uniform(30, 58) if rows * columns == 1 else dice.uniform(23, 32)
+    span = dice.uniform(30, 64) if rows * columns == 1 else dice.uniform(23, 32)
     cell = Box(0, 0, unit * span, unit * max(span * dice.uniform(0.6, 0.95), 22))
     width, height = (4 * math.ceil(side / 4) for side in (cell.width * columns, cell.height * rows))
-    canvas = Canvas(width, height, theme.paper, snapped=dice.chance(0.35))
+    canvas = Canvas(width, height, theme.paper, snapped=dice.chance(0.35), smooth=dice.chance(0.94))
     panels = []
     for row, column in np.ndindex(rows, columns):
         room = cell.moved(column * cell.width, row * cell.height)
@@ -80,7 +80,7 @@ def draw_chart(
 def _pick_scales(dice: Dice, theme: Theme, room: Box, kind: str) -> tuple[Scale, Scale]:
     across, up = room.width / theme.unit - 8, room.height / theme.unit - 7
     x = axes.number_scale(dice, theme, max(round(across / dice.spread(2.4, 10)), 3))
-    if dice.chance(0.12):  # as many labels as will only just fit
+    if dice.chance(0.2):  # as many labels as will only just fit
         pitch = axes.widest(x.labels, theme) / theme.unit + dice.uniform(0.3, 1)
         x = axes.number_scale(dice, theme, max(round(across / pitch), 3))
     y = axes.number_scale(dice, theme, max(round(up / dice.spread(1.7, 6)), 3))
@@ -129,6 +129,8 @@ def _draw_panel(canvas: Canvas, dice: Dice, theme: Theme, room: Box, kind: str) 
     columns = dice.randint(2, 4) if place in ("above", "below") else dice.weighted({1: 6, 2: 1})
     short = dice.chance(0.65 if "bars" in kind or kind == "scatter" else 0.12)
     plan = legend.plan_legend(dice, theme, count, min(columns, count), short)
+    if plan.size[0] > room.width * {"inside": 0.62, "right": 0.36}.get(place, 1):
+        plan = legend.plan_legend(dice, theme, min(count, 3), 1, short)
     twin, titled = dice.chance(0.08) and place != "right", dice.chance(0.45)
     gap = theme.label_gap + theme.tick_reach[0] + theme.spine_offset
     slant = axes.widest(x.labels, theme) * abs(math.sin(math.radians(angle)))
@@ -155,6 +157,12 @@ def _draw_panel(canvas: Canvas, dice: Dice, theme: Theme, room: Box, kind: str) 
         legend.draw_legend(canvas, dice, theme, plan, panel.series, corner)
     if titled:
         _draw_title(canvas, dice, theme, box, box.top - plan.size[1] * (place == "above"))
+    elif dice.chance(0.08):
+        axes.draw_top_labels(canvas, theme, box, axes.number_scale(dice, theme, 5))
+    elif dice.chance(0.1):
+        clutter.draw_facet_strip(canvas, dice, theme, box)
+    if dice.chance(0.04):
+        axes.draw_crossing_axes(canvas, dice, theme, box, x)
     clutter.annotate(canvas, dice, theme, box)
     return panel
 
@@ -179,7 +187,8 @@ def _draw_title(canvas: Canvas, dice: Dice, theme: Theme, box: Box, bottom: floa
     align = dice.choice((0.5, 0.5, 0))
     y = bottom - theme.unit * dice.uniform(0.5, 1.2)
     for _ in range(dice.choice((1, 1, 2))):
-        text = dice.weighted({"": 8, "(a) ": 1, "B. ": 0.3}) + wording.phrase(dice, 7)
+        most = max(round(box.width / lettering.height / 4), 1)
+        text = dice.weighted({"": 8, "(a) ": 1, "B. ": 0.3}) + wording.phrase(dice, most)
         canvas.text(text, (box.left + align * box.width, y), lettering, (align, 1))
         y -= lettering.height * dice.uniform(1.45, 1.8)
 

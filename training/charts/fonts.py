@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -21,9 +22,7 @@ FAMILIES = {
     "Linux Libertine O": 1, "Linux Biolinum O": 0.5, "Montserrat": 0.5, "Comic Neue": 0.5,
     "EB Garamond": 0.5, "PT Sans": 0.5, "Cantarell": 0.5, "FreeSans": 1, "FreeSerif": 1,
 }  # fmt: skip
-FALLBACK = "DejaVu Sans"
-SCRIPT_SIZE = 0.7
-RISES = {"^": -0.62, "_": 0.28}  # in digit heights
+FALLBACKS = ("DejaVu Sans", "WenQuanYi Micro Hei")
 MARKUP = re.compile(r"([\^_/])\{([^}]*)\}|([^\^_/]+|.)")
 
 
@@ -36,6 +35,10 @@ class Lettering:
     italic: bool = False
     stretch: float = 1.0
     hinted: bool = False
+    script_size: float = 0.7
+    rise: float = 0.6  # of a superscript, in digit heights; a subscript sinks half as far
+    tracking: float = 0.0  # added after each letter, in digit heights
+    spacing: float = 0.0  # added after each space
 
 
 @dataclass(frozen=True)
@@ -70,28 +73,37 @@ def _face(family: str, bold: bool, italic: bool) -> tuple[skia.Typeface, float]:
 
 def _font(text: str, lettering: Lettering, size: float, italic: bool) -> skia.Font:
     face, em = _face(lettering.family, lettering.bold, italic)
-    if not text.isascii() and not all(face.unicharToGlyph(ord(letter)) for letter in text):
-        face, em = _face(FALLBACK, lettering.bold, italic)
+    for family in FALLBACKS:
+        if not text.isascii() and not all(face.unicharToGlyph(ord(letter)) for letter in text):
+            face, em = _face(family, lettering.bold, italic)
     font = skia.Font(face, round(em * lettering.height * size * 2) / 2, lettering.stretch, 0)
     font.setSubpixel(not lettering.hinted)
+    font.setBaselineSnap(lettering.hinted)
     font.setHinting(skia.FontHinting.kNormal if lettering.hinted else skia.FontHinting.kNone)
     return font
+
+
+def _pieces(text: str, lettering: Lettering) -> Iterator[tuple[str, str]]:
+    """Each stretch of text that can be drawn in one go, after its mark."""
+    for mark, marked, plain in MARKUP.findall(text):
+        pattern = "." if lettering.tracking else r"[^ ]* |[^ ]+" if lettering.spacing else ".+"
+        yield from ((mark, part) for part in re.findall(pattern, marked or plain))
 
 
 def set_line(text: str, lettering: Lettering) -> Line:
     """Sets `text`, in which `^{..}` is raised, `_{..}` lowered and `/{..}` italic."""
     runs, boxes, x = [], [], 0.0
-    for mark, marked, plain in MARKUP.findall(text):
-        part = marked or plain
-        size = SCRIPT_SIZE if mark in RISES else 1
+    for mark, part in _pieces(text, lettering):
+        y = {"^": -1, "_": 0.5}.get(mark, 0) * lettering.rise * lettering.height
+        size = lettering.script_size if y else 1
         font = _font(part, lettering, size, lettering.italic or mark == "/")
-        y = RISES.get(mark, 0) * lettering.height
         bounds = skia.Rect()
         advance = font.measureText(part, bounds=bounds)
         if not bounds.isEmpty():
-            # Skia pads the bounds of glyphs that may lie between pixels.
-            slack = 0 if lettering.hinted else min(1.0, bounds.width() / 4)
-            boxes.append(Box(*bounds).grown(-slack, 0).moved(x, y))
+            # Skia rounds the bounds outwards to whole pixels.
+            boxes.append(Box(*bounds).grown(-min(0.5, bounds.width() / 4), 0).moved(x, y))
         runs.append((part, font, x, y))
-        x += advance
+        x += advance + lettering.height * (
+            lettering.tracking + lettering.spacing * (part[-1] == " ")
+        )
     return Line(tuple(runs), Box.around(boxes or [Box(0, -1, 1, 0)]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from digitizer.geometry import Box
 from training.charts import wording
-from training.charts.canvas import Canvas, Pen
+from training.charts.canvas import Canvas, Pen, corners_of
 from training.charts.dice import Dice
 from training.charts.fonts import set_line
 from training.charts.series import DrawnSeries
@@ -55,13 +55,18 @@ def plan_legend(dice: Dice, theme: Theme, count: int, columns: int, short: bool)
     )
 
 
-def _draw_swatch(canvas: Canvas, series: DrawnSeries, box: Box, places: tuple[float, ...]) -> None:
+def _draw_swatch(
+    canvas: Canvas, series: DrawnSeries, box: Box, places: tuple[float, ...], banded: bool
+) -> None:
     if series.patch:
         canvas.patch(box, series.patch, None)
         canvas.note(box.grown(0.5), "swatch")
         return
     y, inked = box.centre[1], []
     points = [(box.left + place * box.width, y) for place in places]
+    if series.pen and banded:
+        canvas.fill(corners_of(box), series.color, 0.25)
+        inked.append(box)
     if series.pen:
         canvas.stroke([(box.left, y), (box.right, y)], series.pen, "line")
         inked.append(Box(box.left, y, box.right, y).grown(0.5, max(series.pen.width / 2, 2.5)))
@@ -97,6 +102,7 @@ def draw_legend(
         canvas.text(plan.title, (box.centre[0], top), replace(theme.notes, bold=dice.chance(0.3)))
         top += plan.pitch
     name_first, colored, keyed = dice.chance(0.13), dice.chance(0.07), dice.chance(0.06)
+    banded = dice.chance(0.04)
     places = dice.weighted({(0.5,): 12, (0.15, 0.85): 1, (0.1, 0.5, 0.9): 0.4})
     places = places if plan.swatch > 2 * unit else (0.5,)
     half = min(unit * dice.uniform(0.4, 0.75), plan.pitch * 0.42, plan.swatch / 2)
@@ -115,7 +121,7 @@ def draw_legend(
             key = swatch.grown(1, plan.pitch / 2 - half)
             canvas.cover(key, mixed(theme.paper, theme.ink, 0.06))
         if written:
-            _draw_swatch(canvas, series, swatch, places)
+            _draw_swatch(canvas, series, swatch, places, banded)
 
 
 def name_directly(canvas: Canvas, dice: Dice, theme: Theme, drawn: list[DrawnSeries]) -> None:

@@ -14,6 +14,9 @@ from training.charts.dice import Dice
 from training.charts.theme import Theme, pick_finish, pick_form, pick_marker, pick_pen
 
 
+LARGEST_MARKER = 26
+
+
 @dataclass(frozen=True)
 class DrawnSeries:
     """A series as drawn: its look, and its points in pixels."""
@@ -42,8 +45,8 @@ class Whiskers:
 
 
 def pick_whiskers(dice: Dice, theme: Theme) -> Whiskers:
-    cap = theme.unit * dice.uniform(0.2, 0.7) if dice.chance(0.7) else 0
-    return Whiskers(Pen(theme.ink, max(theme.unit * dice.spread(0.06, 0.2), 0.7)), cap)
+    cap = theme.unit * dice.spread(0.18, 0.9) if dice.chance(0.7) else 0
+    return Whiskers(Pen(theme.ink, max(theme.unit * dice.spread(0.05, 0.22), 0.6)), cap)
 
 
 def trend(dice: Dice, x: Array) -> Array:
@@ -69,7 +72,7 @@ def trend(dice: Dice, x: Array) -> Array:
 
 def _courses(dice: Dice, x: Array, count: int, noise: float) -> list[Array]:
     """Values of several series, which often run close together."""
-    shared, closeness = trend(dice, x), dice.choice((0, 0, 0.6, 0.85))
+    shared, closeness = trend(dice, x), dice.choice((0, 0, 0, 0.6, 0.6, 0.85, 0.95))
     return [
         np.clip(
             closeness * shared
@@ -95,13 +98,15 @@ def _draw_band(canvas: Canvas, dice: Dice, series: DrawnSeries, reach: float) ->
     shift = np.column_stack([np.zeros(count), half])
     around = np.vstack([series.points - shift, (series.points + shift)[::-1]])
     canvas.fill(around, series.color, dice.uniform(0.1, 0.4), "band")
+    if dice.chance(0.3):
+        canvas.stroke(around, Pen(series.color, 1, alpha=0.2), None)
 
 
 def _draw_whiskers(canvas: Canvas, dice: Dice, series: DrawnSeries, unit: float) -> None:
     assert series.whiskers
     upright, level = [(0, 1), (0, -1)], [(1, 0), (-1, 0)]
     arms = dice.choices((upright, upright + level, level, upright[1:]), (14, 4, 1, 1))[0]
-    reach = unit * dice.spread(0.7, 4)
+    reach = unit * dice.spread(0.5, 5)
     for x, y in series.points.tolist():
         length = reach * dice.uniform(0.4, 1.5)
         for dx, dy in arms:
@@ -132,12 +137,12 @@ def marked_series(
     dice: Dice, theme: Theme, box: Box, count: int, places: Array | None = None
 ) -> list[DrawnSeries]:
     """Series of markers along a course, mostly joined by lines."""
-    size = max(theme.unit * dice.spread(0.38, 1.5), 3.2)
+    size = min(max(theme.unit * dice.triangular(0.3, 1.8, 0.6), 3.4), LARGEST_MARKER)
     if places is None:
-        most = box.width / size * (1.6 if dice.chance(0.15) else 0.6)
+        most = box.width / size * (1.4 if dice.chance(0.15) else 0.45)
         places = _places(dice, round(dice.spread(4, max(most, 5))))
     joined, broken = dice.chance(0.78), dice.choice((0, 0, 0.5, 1))
-    width = max(size * dice.spread(0.1, 0.42), 0.7)
+    width = max(min(size * dice.spread(0.08, 0.55), size - 2.2), 0.6)
     form, finish = dice.choice((None, None, "circle", pick_form(dice))), pick_finish(dice)
     whiskers = pick_whiskers(dice, theme) if dice.chance(0.25) and len(places) < 30 else None
     inked_whiskers, inked_lines, varied = dice.chance(0.25), dice.chance(0.06), dice.chance(0.25)
@@ -145,8 +150,11 @@ def marked_series(
     for index, y in enumerate(_courses(dice, places, count, dice.spread(0.003, 0.06))):
         color = theme.colors[index % len(theme.colors)]
         finish = pick_finish(dice) if varied else finish
-        marker = pick_marker(dice, theme, color, size, form or pick_form(dice), finish)
+        own_size = size * dice.uniform(0.8, 1.3) if varied else size
+        marker = pick_marker(dice, theme, color, own_size, form or pick_form(dice), finish)
         pen = pick_pen(dice, theme.ink if inked_lines else color, width, broken)
+        if pen.alpha < 1 and dice.chance(0.6):
+            marker = replace(marker, alpha=pen.alpha)
         if whiskers and not inked_whiskers:
             whiskers = replace(whiskers, pen=replace(whiskers.pen, color=color))
         points = to_pixels(box, places, 0.96 * y + 0.02 * (index % 2))
@@ -160,7 +168,7 @@ def marked_series(
 
 
 def scattered_series(dice: Dice, theme: Theme, box: Box, count: int) -> list[DrawnSeries]:
-    size = max(theme.unit * dice.spread(0.25, 1.5), 2.4)
+    size = min(max(theme.unit * dice.spread(0.25, 1.9), 2.4), LARGEST_MARKER)
     most = max(min(box.area / size**2 / 12 / count, 250), 4)
     form, finish = dice.choice((None, "circle")), pick_finish(dice)
     alpha = dice.uniform(0.3, 0.8) if dice.chance(0.3) else 1
@@ -185,7 +193,7 @@ def curve_series(dice: Dice, theme: Theme, box: Box, count: int) -> list[DrawnSe
         points = round(dice.spread(50, 350))
     x = np.linspace(*dice.choice(((0, 1), (0.045, 0.955))), points)
     noise = 0 if kind in ("smooth", "loop") else dice.spread(0.004, 0.06)
-    width, broken = max(theme.unit * dice.spread(0.07, 0.42), 0.6), dice.choice((0, 0.4, 0.7))
+    width, broken = max(theme.unit * dice.spread(0.06, 0.5), 0.55), dice.choice((0, 0.5, 0.8))
     whiskers = pick_whiskers(dice, theme) if kind == "corners" and dice.chance(0.15) else None
     drawn = []
     for index, y in enumerate(_courses(dice, x, count, noise)):
@@ -200,6 +208,9 @@ def curve_series(dice: Dice, theme: Theme, box: Box, count: int) -> list[DrawnSe
         if whiskers:
             whiskers = replace(whiskers, pen=replace(whiskers.pen, color=color))
         pen = pick_pen(dice, color, width, broken)
+        if kind == "noisy" and dice.chance(0.2):
+            raw = pixels + dice.bulk.normal(0, theme.unit, pixels.shape) * (0, 1)
+            drawn.append(DrawnSeries(color, raw, Pen(color, max(width / 2, 0.7), alpha=0.25)))
         drawn.append(DrawnSeries(color, pixels, pen, whiskers=whiskers))
     return drawn
 

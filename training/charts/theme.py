@@ -20,7 +20,7 @@ PALETTES = (
     "66c2a5 fc8d62 8da0cb e78ac3 a6d854 ffd92f aec7e8 ffbb78 98df8a",
     "440154 3b528b 21918c 5ec962 fde725 0f283e 2876dd bababa",
 )
-DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (2, 2), (8, 4), (1, 3), (1, 1),
+DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (2, 2), (8, 4), (1, 3), (1, 1), (1, 1.65),
           (5, 2, 1, 2, 1, 2), (4, 3, 1, 3))  # fmt: skip
 
 
@@ -102,16 +102,20 @@ def pick_theme(dice: Dice, unit: float) -> Theme:
         bold=dice.chance(0.12),
         stretch=dice.uniform(0.75, 1.25) if dice.chance(0.12) else 1,
         hinted=dice.chance(0.25),
+        script_size=dice.uniform(0.6, 0.85),
+        rise=dice.uniform(0.45, 0.7) if dice.chance(0.65) else dice.uniform(0.7, 1.1),
     )
     titles = replace(
         ticks,
         family=ticks.family if dice.chance(0.8) else pick_family(dice),
-        height=unit * dice.choice((1, dice.uniform(1, 1.6))),
+        height=unit * dice.choice((1, dice.uniform(1, 1.4), dice.spread(0.85, 1.9))),
+        tracking=dice.uniform(0.05, 0.35) if dice.chance(0.04) else 0,
+        spacing=dice.uniform(0.1, 0.4) if dice.chance(0.12) else 0,
         bold=dice.chance(0.25),
         italic=dice.chance(0.05),
     )
-    thin = max(unit * dice.spread(0.05, 0.2), 0.6)
-    reach = unit * dice.uniform(0.25, 0.8)
+    thin = max(unit * dice.spread(0.04, 0.22), 0.5)
+    reach = unit * dice.spread(0.25, 1.1)
     grid_color = mixed(ink, panel, dice.uniform(0.6, 0.93) if dice.chance(0.85) else 0.1)
     if panel != paper and ink < (128, 128, 128) and panel != WHITE and dice.chance(0.75):
         grid_color = WHITE
@@ -164,7 +168,7 @@ def pick_finish(dice: Dice) -> str:
 def pick_marker(
     dice: Dice, theme: Theme, color: Rgb, size: float, form: str, finish: str
 ) -> Marker:
-    edge = Pen(color, max(size * dice.spread(0.06, 0.2), 0.7), rounded=dice.chance(0.5))
+    edge = Pen(color, max(size * dice.spread(0.04, 0.24), 0.55), rounded=dice.chance(0.5))
     marker = Marker(form, size, color, None, balanced=dice.chance(0.45))
     if form in RAYS:
         return replace(marker, size=max(size, 4.5), edge=edge)
@@ -184,13 +188,22 @@ def pick_patches(dice: Dice, theme: Theme, count: int) -> list[Patch]:
     hatched, faded = dice.chance(0.22), dice.chance(0.07)
     alpha = dice.uniform(0.5, 0.9) if dice.chance(0.2) else 1
     paleness = dice.uniform(0.2, 0.6) if dice.chance(0.25) else 0
+    colors = theme.colors
+    if dice.chance(0.3):  # as journals print them
+        colors = tuple(mixed(theme.ink, theme.panel, s) for s in dice.sample((0, 0.5, 0.8, 1), 4))
+        edge, alpha, paleness = Pen(theme.ink, thin), 1, 0
     patches = []
     for index in range(count):
-        color = theme.colors[index % len(theme.colors)]
+        color = colors[index % len(colors)]
+        if color == theme.panel:
+            patches.append(Patch(color, edge))
+            continue
         patch = Patch(mixed(color, theme.panel, paleness), edge, alpha)
         if faded:
             patch = replace(patch, fade_to=mixed(color, theme.panel, 0.6))
-        if dice.chance(0.35 if hatched else 0.05) or (color == theme.ink and index % 2):
+        if dice.chance(0.35 if hatched else 0.05) or (
+            color == colors[index % len(colors) - 1] and index % 2
+        ):
             patch = Patch(dice.choice((None, theme.panel)), Pen(color, thin))
         if hatched and dice.chance(0.8):
             hollow = patch.fill in (None, theme.panel)

@@ -1,5 +1,7 @@
 """Makes up the text of a chart. Only its look matters, so it need not make sense."""
 
+import re
+
 from training.charts.dice import Dice
 
 WORDS = """accuracy time of the and in per for with loss model number rate energy temperature score
@@ -10,7 +12,7 @@ signal sample fit theory experiment simulation probability count percent relativ
 average weight mass flux intensity wavelength concentration efficiency quality high low random
 vs. to by on a at no all full large small linear upper limit Germany Japan Italy United States
 Brazil policy equity supply query judge gap type activity days week Jan Feb Mar Apr May Jul
-Aug Oct Dec w/o + - = & fine-tuned zero-shot""".split()  # noqa: SIM905
+Aug Oct Dec w/o + + + - = & → | fine-tuned zero-shot""".split()  # noqa: SIM905
 UNITS = """(%) (s) [ms] (m) [GeV] (K) (°C) (a.u.) (µm) (mg/L) (cm^{-1}) [m/s^{2}] (kg/m^{3}) (eV)
 (×10^{4}) (log) (↑) [dB] (USD) (Å) (n=12) (2019) [-] (#)""".split()  # noqa: SIM905
 LATIN = "abcdefghijklmnopqrstuvwxyz"
@@ -40,7 +42,9 @@ def _token(dice: Dice) -> str:
     if kind == "equation":
         return symbol(dice) + dice.choice(("=", " = ", " = ", " < ", " ∝ ", " / ")) + number(dice)
     if kind == "word":
-        return dice.choice(WORDS)
+        word = dice.choice(WORDS)
+        forms = {word: 30, f"({word})": 1, f"{word},": 1, f"{word}:": 0.5, f"{word}_{kind}": 0.7}
+        return dice.weighted(forms | {f"( {word} )": 0.2, f"{word.upper()}_V2": 0.3})
     return symbol(dice) if kind == "symbol" else number(dice)
 
 
@@ -48,6 +52,8 @@ def phrase(dice: Dice, most: int) -> str:
     count = dice.randint(1, most)
     if dice.chance(0.03):
         words = ["".join(dice.choices(CYRILLIC, k=dice.randint(2, 9))) for _ in range(count)]
+    elif dice.chance(0.015):
+        return "".join(chr(dice.randint(0x4E00, 0x7000)) for _ in range(count + 1))
     else:
         words = [_token(dice) for _ in range(count)]
     case = dice.weighted({"first": 5, "each": 3, "none": 3, "all": 0.4})
@@ -61,7 +67,11 @@ def phrase(dice: Dice, most: int) -> str:
 
 def axis_title(dice: Dice) -> str:
     name = symbol(dice) if dice.chance(0.2) else phrase(dice, 4)
-    return f"{name} {dice.choice(UNITS)}" if dice.chance(0.45) else name
+    return (
+        name + dice.choice((" ", " ", " ", "  ", " / ")) + dice.choice(UNITS)
+        if dice.chance(0.45)
+        else name
+    )
 
 
 def series_names(dice: Dice, count: int) -> list[str]:
@@ -99,7 +109,7 @@ def spell_ticks(dice: Dice, values: list[float]) -> list[str]:
     form = dice.weighted({f".{digits}f": 6, ".7g": 2, f",.{digits}f": 1.5, ".1e": 0.2})
     before, after = dice.weighted(
         {("", ""): 30, ("", "%"): 3, ("$", ""): 1, ("", "k"): 1.5, ("", "B"): 0.5, ("", " kg"): 0.6,
-         ("", "×10^{4}"): 0.6, ("", " %"): 0.4, ("", " × 10^{−3}"): 0.3}
+         ("", "×10^{4}"): 0.6, ("", " %"): 0.4, ("", " million"): 0.4, ("", "ms"): 0.4, ("", " × 10^{−3}"): 0.3}
     )  # fmt: skip
     signs = {
         "-": dice.choice("-−"),
@@ -107,7 +117,10 @@ def spell_ticks(dice: Dice, values: list[float]) -> list[str]:
         ".": "," if dice.chance(0.06) else ".",
     }
     table = str.maketrans(signs)
-    return [before + format(value + 0.0, form).translate(table) + after for value in values]
+    numbers = [format(value + 0.0, form) for value in values]
+    if dice.chance(0.08):
+        numbers = [re.sub(r"^(-?)0\.", r"\1.", number) for number in numbers]
+    return [before + number.translate(table) + after for number in numbers]
 
 
 def spell_powers(dice: Dice, powers: list[int]) -> list[str]:

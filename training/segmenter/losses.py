@@ -10,17 +10,24 @@ from training.segmenter import samples
 
 # Small, rare things weigh more, so that each kind gets a fair share of the network.
 WEIGHTS = {
-    "text": 6, "core": 12, "line": 8, "dashed": 3, "whisker": 14,
-    "bar": 4, "band": 2, "furniture": 3, "swatch": 10, "centre": 70,
+    "text": 5, "core": 9, "line": 8, "dashed": 6, "whisker": 14,
+    "bar": 5, "band": 2, "furniture": 3, "swatch": 10, "centre": 85,
 }  # fmt: skip
-LINE, DASHED, TEXT, CORE = (FINE.index(name) for name in ("line", "dashed", "text", "core"))
+LINE, DASHED, TEXT, CORE, CENTRE = map(FINE.index, ("line", "dashed", "text", "core", "centre"))
+UNCROWDED = 0.07  # the mean of the centre map around a lone marker
 
 
-def fine_losses(logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
+def fine_losses(logits: Tensor, targets: Tensor, coarse_targets: Tensor) -> dict[str, Tensor]:
     weights = torch.ones_like(targets)
     weights[:, DASHED] = targets[:, LINE]
     # Where a core bridges two labels or breaks within one, a whole label is lost.
-    weights[:, CORE] += targets[:, TEXT]
+    emphasis = coarse_targets[:, samples.EMPHASIS_PLANE, None].float()
+    weights[:, CORE] += (
+        targets[:, TEXT] + 2 * functional.interpolate(emphasis, scale_factor=2)[:, 0]
+    )
+    # Heaps of markers cannot be resolved, and would take up the network. Dots of a line can.
+    crowding = functional.avg_pool2d(targets[:, CENTRE, None].contiguous(), 9, 1, 4)[:, 0]
+    weights[:, CENTRE] = UNCROWDED / crowding.clamp(min=UNCROWDED) + 1.5 * targets[:, DASHED]
     errors = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="none")
     means = errors.permute(0, 2, 3, 1).reshape(-1, len(FINE)).mean(dim=0)
     return {name: WEIGHTS[name] * mean for name, mean in zip(FINE, means, strict=True)}
@@ -46,13 +53,13 @@ def coarse_losses(logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
         marker[:, channels.HOLLOW], true_marker[:, samples.HOLLOW_PLANE].float(), reduction="sum"
     )
     direction = functional.cross_entropy(
-        label[:, channels.DIRECTION], true_label[:, samples.DIRECTION_PLANE] - 1, reduction="sum"
-    )
+        label[:, channels.DIRECTION], true_label[:, samples.DIRECTION_PLANE] - 1, reduction="none"
+    ) @ (1.0 + 2 * true_label[:, samples.EMPHASIS_PLANE])
     size = _size_loss(marker[:, channels.MARKER_SIZE], true_marker[:, samples.SIZE_PLANE])
     height = _size_loss(label[:, channels.TEXT_HEIGHT], true_label[:, samples.HEIGHT_PLANE])
     return {
-        "shape": 0.2 * per_marker * shape,
-        "hollow": 0.15 * per_marker * hollow,
+        "shape": 0.7 * per_marker * shape,
+        "hollow": 0.3 * per_marker * hollow,
         "size": 0.4 * per_marker * size,
         "direction": 0.3 * per_label * direction,
         "height": 0.6 * per_label * height,

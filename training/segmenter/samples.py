@@ -2,16 +2,19 @@
 
 import math
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
 
-from digitizer.geometry import Array
+from digitizer.geometry import Array, Box
 from digitizer.perception.channels import COARSE_CELL, DIRECTIONS, FINE, FINE_CELL, ink_of
 from digitizer.perception.maps import MARKER_SHAPES
+from training.charts.canvas import DrawnLabel, DrawnSpot
 from training.charts.dice import Dice
 from training.charts.figure import Chart, draw_chart
 
@@ -19,7 +22,7 @@ POOL_SIZE = 500
 FIRST_POOL_SIZE = 120
 SIZE_STEPS = 8  # sizes are stored in bytes, in eighths of a pixel
 # The planes of the coarse targets. Classes count from 1, since 0 means that nothing is there.
-SHAPE_PLANE, HOLLOW_PLANE, SIZE_PLANE, DIRECTION_PLANE, HEIGHT_PLANE = range(5)
+SHAPE_PLANE, HOLLOW_PLANE, SIZE_PLANE, DIRECTION_PLANE, HEIGHT_PLANE, EMPHASIS_PLANE = range(6)
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,31 @@ def _direction(angle: float) -> int:
     return [direction % 360 for direction in DIRECTIONS].index(int(angle) % 360)
 
 
+def _tricky_places(labels: list[DrawnLabel]) -> Iterator[tuple[Box, int]]:
+    """Lone digits and narrow gaps between labels: few pixels, on which a whole axis may hang."""
+    for label in labels:
+        if max(label.box.width, label.box.height) < 1.6 * label.height:
+            yield label.box.grown(1), 2
+    for first, second in pairwise(labels):
+        gap = Box(first.box.right, first.box.top, second.box.left, first.box.bottom)
+        in_a_row = not first.angle and abs(first.box.top - second.box.top) < first.height / 2
+        if in_a_row and 0 < gap.width < 1.2 * first.height:
+            yield gap.grown(0.2 * first.height, 0), 2
+
+
+def _clear_spots(spots: list[DrawnSpot]) -> list[DrawnSpot]:
+    """The markers whose look can be seen, since no later one covers much of them."""
+    centres = np.array([complex(spot.x, spot.y) for spot in spots])
+    return [
+        spot
+        for index, spot in enumerate(spots)
+        if not (np.abs(centres[index + 1 :] - centres[index]) < 0.6 * spot.size).any()
+    ]
+
+
 def _coarse_targets(chart: Chart, quarters: int) -> Array:
-    planes = np.zeros((5, *(side // COARSE_CELL for side in chart.pixels.shape[:2])), np.uint8)
-    for spot in chart.spots:
+    planes = np.zeros((6, *(side // COARSE_CELL for side in chart.pixels.shape[:2])), np.uint8)
+    for spot in _clear_spots(chart.spots):
         # The cells that a centre found a pixel away would fall in.
         rows, columns = (
             slice(
@@ -70,6 +95,8 @@ def _coarse_targets(chart: Chart, quarters: int) -> Array:
         direction = _direction(label.angle + 90 * quarters) + 1
         cv2.fillConvexPoly(planes[DIRECTION_PLANE], corners, (direction,), shift=4)
         cv2.fillConvexPoly(planes[HEIGHT_PLANE], corners, (label.height * SIZE_STEPS,), shift=4)
+    for box, emphasis in _tricky_places(chart.labels):
+        planes[EMPHASIS_PLANE][box.scaled(1 / COARSE_CELL).slices()] = emphasis
     return planes
 
 
@@ -83,8 +110,19 @@ def to_sample(chart: Chart, quarters: int = 0) -> Sample:
     )
     sights = [
         np.argwhere(fine[::2, ::2, FINE.index(name)] > 100).astype(np.int16) * COARSE_CELL
-        for name in ("core", "core", "centre", "centre", "line", "swatch", "whisker", "bar")
+        for name in (
+            "core",
+            "core",
+            "centre",
+            "centre",
+            "centre",
+            "line",
+            "swatch",
+            "whisker",
+            "bar",
+        )
     ]
+    sights.append(np.argwhere(coarse[..., EMPHASIS_PLANE]).astype(np.int16) * COARSE_CELL)
     return Sample(ink, fine, coarse, [places for places in sights if len(places)])
 
 

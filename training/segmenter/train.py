@@ -53,7 +53,7 @@ def train(folder: Path, minutes: float, first: float, last: float) -> None:
         pool.add_chart()
         ink, fine, coarse = pool.batch(*BATCHES[step % len(BATCHES)])
         fine_logits, coarse_logits = network(ink)
-        losses = fine_losses(fine_logits, fine) | coarse_losses(coarse_logits, coarse)
+        losses = fine_losses(fine_logits, fine, coarse) | coarse_losses(coarse_logits, coarse)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
