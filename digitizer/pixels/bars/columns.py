@@ -67,13 +67,13 @@ def measure(stand: Stand, skyline: Skyline, slot: Slot) -> Column | None:
         return None
     side = _outline(stand, slot, reach)
     strip = Strip(stand, slot, inset=side.width + 1.5)
-    roof = int(np.sort(skyline.roofs[inner])[len(heights) * 2 // 5])
+    roof = reach if np.mean(skyline.roofs[inner] >= reach - 1) > 0.2 else 0
     top = _top_row(strip, skyline, roof, int(heights[-1]))
     if top <= stand.base + skyline.floor or not (roof or _is_filled(strip, top)):
         return None
     foot = stand.base + max(skyline.floor, math.ceil(side.width / 2))
     pieces = pieces_of(strip, foot, top - math.ceil(side.width) - 1, side.color)
-    end = _end(strip, pieces[-1], top, side)
+    end = _end(strip, pieces[-1], top, side.width or float(bool(roof)))
     borders = [float(stand.base), *(_border(strip, *pair) for pair in itertools.pairwise(pieces))]
     borders.append(max(end.at, borders[-1]))
     segments = tuple(
@@ -133,15 +133,15 @@ def _is_filled(strip: Strip, top: int) -> bool:
     )
 
 
-def _end(strip: Strip, last: Piece, top: int, side: Edge) -> Edge:
+def _end(strip: Strip, last: Piece, top: int, outline: float) -> Edge:
     stand = strip.stand
     is_veiled = stand.veiled[min(top, stand.rows - 1), strip.samples].mean() > 0.5
     inside, outside = strip.color(max(last.start, last.end - NEAR), last.end), stand.background
     if is_veiled:
-        inside = strip.colors[max(top - math.ceil(side.width) - 3, last.start)]
+        inside = strip.colors[max(top - math.ceil(outline) - 3, last.start)]
         outside = strip.colors[min(top + 2, stand.rows - 1)]
-    first = max(top - math.ceil(side.width) - 3, last.start)
-    return edge_between(strip.colors, first, top + 2, inside, outside, stroked=bool(side.width))
+    first = max(top - math.ceil(outline) - 3, last.start)
+    return edge_between(strip.colors, first, top + 2, inside, outside, stroked=bool(outline))
 
 
 def _border(strip: Strip, below: Piece, above: Piece) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import statistics
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -15,35 +16,73 @@ from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars.columns import Column, measure
 from digitizer.pixels.bars.skyline import Skyline, skyline_of
 from digitizer.pixels.bars.slots import Profile, find_slots
-from digitizer.pixels.bars.stand import OVERSHOOT, Stand, is_categorical, stand_of
+from digitizer.pixels.bars.stand import LIKELY, OVERSHOOT, Stand, is_categorical, stand_of
 
 ENOUGH = 0.8  # the share of the network's bar ink that ends the search for a better baseline
 
 
-def find_columns(
-    scene: Scene, maps: InkMaps, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]
-) -> list[Column]:
-    """The columns on the baseline that explains most of what the network takes for bars."""
-    best: tuple[float, list[Column]] = (0.0, [])
-    for horizontal in _orientations(plot):
-        stand = stand_of(scene, maps, plot.box, horizontal, covered, legend_boxes(keys, scene))
-        places = plot.y if horizontal else plot.x
-        labels = len(places.axis.ticks) if places and is_categorical(places) else 0
-        for base in _baselines(stand, plot.x if horizontal else plot.y or plot.y2):
-            columns = _columns_on(stand.based_at(base), expected={labels, labels * len(keys)})
-            merit = explained_share(columns) if columns else 0.0
-            if columns and (not best[1] or merit > best[0] + 0.1):
-                best = merit, columns
-            if best[0] > ENOUGH:
-                return best[1]
-    return best[1]
+class Site:
+    """A plot area in which to look for bars or areas."""
+
+    def __init__(
+        self, scene: Scene, maps: InkMaps, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]
+    ) -> None:
+        self._plot, self._keys = plot, len(keys)
+        self._stand = cache(
+            partial(
+                stand_of, scene, maps, plot.box, covered=covered, legends=_legend_boxes(keys, scene)
+            )
+        )
+
+    def stands(self, horizontal: bool) -> Iterator[Stand]:
+        """The plot area on each likely baseline."""
+        stand, plot = self._stand(horizontal), self._plot
+        return map(stand.based_at, _baselines(stand, plot.x if horizontal else plot.y or plot.y2))
+
+    def columns(self) -> list[Column]:
+        """Those on the baseline that explains most of what the network takes for bars."""
+        best: tuple[float, list[Column]] = (0.0, [])
+        for horizontal in _orientations(self._plot):
+            ruler = self._plot.y if horizontal else self._plot.x
+            labels = len(ruler.axis.ticks) if ruler and is_categorical(ruler) else 0
+            for trial, stand in enumerate(self.stands(horizontal)):
+                columns = _columns_on(stand, expected={labels, labels * self._keys})
+                if not _are_bars(columns, labels, on_axis=trial == 0):
+                    continue
+                merit = explained_share(columns)
+                if not best[1] or merit > best[0] + 0.1:
+                    best = merit, columns
+                if best[0] > ENOUGH:
+                    return best[1]
+        return best[1]
 
 
-def legend_boxes(keys: Sequence[Key], scene: Scene) -> list[Box]:
-    """About where each entry's share of the legend's box lies."""
-    entries = (key.entry for key in keys if key.entry.swatch.area)
-    boxes = (Box.around([entry.swatch, *(word.box for word in entry.words)]) for entry in entries)
+def _legend_boxes(keys: Sequence[Key], scene: Scene) -> list[Box]:
+    """About where the legends' boxes lie. Entries near each other are in one."""
+    boxes: list[Box] = []
+    for entry in (key.entry for key in keys if key.entry.swatch.area):
+        box = Box.around([entry.swatch, *(word.box for word in entry.words)])
+        reach = box.grown(5 * scene.text_height, 2 * scene.text_height)
+        near = [other for other in boxes if reach.intersection(other).area]
+        boxes = [*(other for other in boxes if other not in near), Box.around([box, *near])]
     return [box.grown(0.8 * scene.text_height) for box in boxes]
+
+
+def _are_bars(columns: Sequence[Column], labels: int, on_axis: bool) -> bool:
+    """Whether columns make a chart, and are not ticks, shaded regions or slices of other ink."""
+    sound = [column for column in columns if column.is_sound]
+    if not sound or len(sound) < len(columns) / 2:
+        return False
+    stand = sound[0].stand
+    if max(column.length for column in sound) < 1.5 * stand.text_height:
+        return False
+    if all(len(c.segments) == 1 and c.end > stand.rows - 2 * OVERSHOOT for c in sound) and not labels:
+        return False
+    seen = np.concatenate([c.stand.bar[c.stand.base : int(c.end) + 1, int(c.slot.middle)] for c in sound])
+    is_believed = np.mean(seen > LIKELY) > 0.3
+    if labels and on_axis:
+        return len(sound) >= labels / 2 or bool(is_believed and explained_share(columns) > ENOUGH)
+    return bool(len(sound) >= 2 and is_believed and explained_share(columns) > (0.5 if on_axis else ENOUGH))
 
 
 def explained_share(columns: Sequence[Column]) -> float:

@@ -50,7 +50,7 @@ class Look:
             smoothest = int(self.grain.argmin())
             hatch = _STROKES[smoothest] if self.grain[smoothest] < 0.5 * self.roughness else "x"
         return Style(
-            _rgb(self.rim if empty else self.ground),
+            to_rgb(self.rim if empty else self.ground),
             hollow=empty and not hatch,
             patch=True,
             hatch=hatch,
@@ -88,6 +88,6 @@ def blend(looks: Sequence[Look]) -> Look:
     )
 
 
-def _rgb(color: Array) -> Rgb:
+def to_rgb(color: Array) -> Rgb:
     red, green, blue = (round(float(channel)) for channel in color)
     return red, green, blue

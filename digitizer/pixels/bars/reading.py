@@ -9,30 +9,51 @@ import numpy as np
 from digitizer.findings import Contents, Key, Mark, Plot, Scene, Trace
 from digitizer.geometry import Box
 from digitizer.perception.maps import InkMaps
+from digitizer.pixels.bars.areas import overlapping_traces, stacked_traces
 from digitizer.pixels.bars.doubts import doubts_about
-from digitizer.pixels.bars.finding import find_columns
+from digitizer.pixels.bars.finding import Site
 from digitizer.pixels.bars.grouping import Bar, Family, sort_into_families
 from digitizer.pixels.bars.stand import is_categorical
 from digitizer.pixels.bars.swatches import sample_of
-from digitizer.pixels.bars.unsupported import unsupported_kind
+from digitizer.pixels.bars.unsupported import boxes_or_violins, color_field
 from digitizer.pixels.bars.whiskers import whisker_ends
+
+SMALLEST = 16  # pixels across a plot area
+LEAST_FILL = 0.04  # the share of a plot area that areas or histograms cover at the least
 
 
 def read_bars(
     scene: Scene, maps: InkMaps, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]
 ) -> Contents:
     """The series of bars in a plot. Ink in the `covered` boxes is not data."""
-    believed = np.count_nonzero(maps.bar[plot.box.slices()] > 128)
-    columns = []
-    if believed > scene.text_height**2 or is_categorical(plot.x) or is_categorical(plot.y):
-        columns = find_columns(scene, maps, plot, keys, covered)
-    if not columns:
-        warning = unsupported_kind(scene, maps, plot)
-        return Contents(warnings=(warning,) if warning else ())
-    samples = [(key, s.look) for key in keys if (s := sample_of(scene, key.entry.swatch))]
-    ruler = plot.y if columns[0].stand.horizontal else plot.x
-    families = sort_into_families(columns, ruler, samples)
-    return Contents(tuple(map(_trace, families)), warnings=doubts_about(families, ruler))
+    if min(plot.box.width, plot.box.height) < SMALLEST:
+        return Contents()
+    if warning := color_field(scene, plot):
+        return Contents(warnings=(warning,))
+    site = Site(scene, maps, plot, keys, covered)
+    barred, filled = (
+        np.count_nonzero(ink[plot.box.slices()] > 128) for ink in (maps.bar, maps.band)
+    )
+    has_labels = is_categorical(plot.x) or is_categorical(plot.y)
+    has_fills = barred + filled > LEAST_FILL * plot.box.area and not is_categorical(plot.y)
+    has_bars = has_labels or has_fills or barred > scene.text_height**2
+    samples = [
+        (key, s.look) for key in keys if has_bars and (s := sample_of(scene, key.entry.swatch))
+    ]
+
+    if has_fills and not has_labels:
+        traces = overlapping_traces(next(site.stands(horizontal=False)), samples)
+        if traces is not None:
+            return Contents(tuple(traces))
+    if has_bars and (columns := site.columns()):
+        ruler = plot.y if columns[0].stand.horizontal else plot.x
+        families = sort_into_families(columns, ruler, samples)
+        return Contents(tuple(map(_trace, families)), warnings=doubts_about(families, ruler))
+    if warning := boxes_or_violins(scene, maps, plot):
+        return Contents(warnings=(warning,))
+    if has_fills:
+        return Contents(tuple(stacked_traces(next(site.stands(horizontal=False)), samples)))
+    return Contents()
 
 
 def _trace(family: Family) -> Trace:
@@ -47,7 +68,7 @@ def _mark(bar: Bar) -> Mark:
     stand, slot = column.stand, column.slot
     box = stand.box(slot.left, slot.right, segment.start, segment.end)
     base = None if segment is column.segments[0] else stand.along(segment.start)
-    rows = whisker_ends(column, segment.end) if segment is column.segments[-1] else (None, None)
+    rows = whisker_ends(column) if segment is column.segments[-1] else (None, None)
     first, second = (None if row is None else stand.along(row) for row in rows[:: stand.direction])
     end, middle = stand.along(segment.end), stand.first_column + slot.middle
     if stand.horizontal:

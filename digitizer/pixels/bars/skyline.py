@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
-from digitizer.pixels.bars.stand import INK, LIKELY, OVERSHOOT, SURE, Stand, apart
+from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, OVERSHOOT, SURE, Stand, apart
 
 GAP = 1.5  # text heights of background, which no line or label over a bar amounts to
 CORNER = 2  # pixels by which a side may end past its roof, through blur
@@ -143,9 +143,11 @@ def _is_roof(stand: Stand, runs: Array, row: int, left: int, right: int, ruled: 
         return corners == 2 and matches == 2 and stand.veiled[stand.base : at, left].mean() < 0.5
     if ruled and np.median(stand.contrast[at, left:right]) < 1.3 * ruled + INK:
         return corners > 0 and matches == 2 and belief > LIKELY
-    if corners or belief > SURE:
-        return matches > 0
-    return matches == 2 and _is_level(stand.contrast[max(at - 3, 0) : at + 3, left:right])
+    if matches and (corners or belief > SURE):
+        return True
+    beyond = stand.pixels[at, np.clip([left - reach - 1, right + reach], 0, stand.columns - 1)]
+    stops = apart(beyond, roof).min() > 2 * INK and apart(roof, stand.background) > BOLD
+    return (matches == 2 or stops) and _is_level(stand.contrast[max(at - 3, 0) : at + 3, left:right])
 
 
 def _is_level(band: Array) -> bool:

@@ -7,6 +7,7 @@ with level tops.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,7 +79,25 @@ def find_slots(profile: Profile, expected: Collection[int] = ()) -> list[Slot]:
     for run in runs:
         if run[1] - run[0] > 0.6 * width:
             slots += _cut(profile, edges, run, width)
-    return slots
+    return slots if _are_steps(profile.heights, slots) else []
+
+
+def _are_steps(heights: Array, slots: Sequence[Slot]) -> bool:
+    """Whether touching bars change height at their sides, unlike the slices of a sloping area."""
+    pairs = [(a, b) for a, b in itertools.pairwise(slots) if b.left - a.right < 0.5]
+    if len(pairs) < max(len(slots) / 2, 6):
+        return True
+    cuts = np.array([round(b.left) for _, b in pairs])
+    shoulders = np.array(
+        [[int(a.left + 0.3 * a.width + 0.4), int(b.left + 0.3 * b.width + 0.4)] for a, b in pairs]
+    )
+    rises = np.abs(np.diff(heights[shoulders], axis=1))[:, 0]
+    jumps = np.abs(
+        np.diff(heights[(cuts[:, None] + np.arange(-3, 3)).clip(0, len(heights) - 1)], axis=1)
+    )
+    clear = rises > LEVEL
+    # A side that falls inside a pixel spreads its step over two.
+    return bool(not clear.any() or np.mean(jumps.max(axis=1)[clear] > 0.6 * rises[clear]) > 0.6)
 
 
 def _runs(heights: Array) -> list[Span]:

@@ -7,7 +7,7 @@ have the same fill on both sides, so the pieces between them are joined again un
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,13 +30,18 @@ class Piece:
     start: int
     end: int
     color: Array
+    is_patterned: bool = False
 
     @property
     def length(self) -> int:
         return self.end - self.start
 
     def joined(self, later: Piece) -> Piece:
-        return Piece(self.start, later.end, (later if later.length > self.length else self).color)
+        longer = later if later.length > self.length else self
+        return replace(longer, start=self.start, end=later.end)
+
+    def matches(self, other: Piece) -> bool:
+        return self.is_patterned == other.is_patterned and apart(self.color, other.color) < ONE_COLOR
 
 
 def pieces_of(strip: Strip, first: int, last: int, outline: Array | None) -> list[Piece]:
@@ -44,8 +49,14 @@ def pieces_of(strip: Strip, first: int, last: int, outline: Array | None) -> lis
     pieces = []
     if last - first >= 4:
         found = [(first + a, first + b) for a, b in spans(~_border_rows(strip, first, last))]
-        pieces = [Piece(a, b, strip.color(a, b)) for a, b in found if strip.clear[a:b].sum() > 1]
+        pieces = [_piece(strip, a, b) for a, b in found if strip.clear[a:b].sum() > 1]
     pieces = [piece for piece in pieces if not _is_line(strip, piece, outline)]
+    # Lines so close that no fill shows between them are a fill themselves.
+    bounds = [first, *(row for piece in pieces for row in (piece.start, piece.end)), last]
+    for start, end in zip(bounds[::2], bounds[1::2], strict=True):
+        if strip.clear[start:end].any(axis=1).sum() > 2 * strip.stand.thickest_line:
+            pieces.append(Piece(start + 1, end - 1, strip.color(start, end), is_patterned=True))
+    pieces.sort(key=lambda piece: piece.start)
     merged: list[Piece] = []
     for piece in _without_patterns(pieces, PERIOD * strip.stand.text_height):
         if merged and _have_one_fill(strip, merged[-1], piece):
@@ -53,6 +64,12 @@ def pieces_of(strip: Strip, first: int, last: int, outline: Array | None) -> lis
         merged.append(piece)
     start = min(first, last)
     return merged or [Piece(start, max(last, start + 1), strip.color(start, last))]
+
+
+def _piece(strip: Strip, start: int, end: int) -> Piece:
+    color = strip.color(start, end)
+    marked = (apart(strip.pixels[start:end], color) > BLEEDING) & strip.clear[start:end]
+    return Piece(start, end, color, is_patterned=bool(marked.any(axis=1).mean() > 0.7))
 
 
 def _border_rows(strip: Strip, first: int, last: int) -> Mask:
@@ -85,7 +102,7 @@ def _have_one_fill(strip: Strip, a: Piece, b: Piece) -> bool:
     shorter, difference = min(a.length, b.length), apart(a.color, b.color)
     if shorter <= strip.stand.thickest_line:
         return bool(difference < BLEEDING)
-    if shorter < period and difference < ONE_COLOR:
+    if (shorter < period and a.matches(b)) or (shorter < period / 2 and difference < ONE_COLOR):
         return True
     reach = round(2 * period)  # near the border only, since a fill may be a gradient
     below = strip.look(max(a.start, a.end - reach), a.end)
@@ -99,13 +116,12 @@ def _without_patterns(pieces: Sequence[Piece], period: float) -> list[Piece]:
     for piece in pieces:
         if piece.length >= period:
             long.add(piece.start)
-        for index, earlier in enumerate(kept):
-            is_near = piece.start - earlier.end < period / 2
-            # Two long neighbours of one colour may yet differ in their hatches.
-            is_parted = index < len(kept) - 1 or not {piece.start, earlier.start} & long
-            if is_near and is_parted and apart(earlier.color, piece.color) < ONE_COLOR:
-                piece = earlier.joined(piece)
+        index = next((i for i in reversed(range(len(kept))) if kept[i].matches(piece)), None)
+        if index is not None and piece.start - kept[index].end < period / 2:
+            # Two neighbours of one colour may yet differ in their hatches.
+            is_hatched = piece.is_patterned and min(piece.length, kept[index].length) > period / 2
+            if index < len(kept) - 1 or not (is_hatched or {piece.start, kept[index].start} & long):
+                piece = kept[index].joined(piece)
                 del kept[index:]
-                break
         kept.append(piece)
     return kept

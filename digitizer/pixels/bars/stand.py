@@ -14,6 +14,7 @@ from digitizer.perception.maps import InkMaps
 
 INK = 12  # levels from the background; JPEG noise and a web chart's stripes stay under it
 PALE = 48  # a shaded region behind the data is nearer to the background than this
+BOLD = 110  # few grid lines stand out by this much
 LIKELY = 77  # of 255: the network sees something of a kind here
 SURE = 160
 OVERSHOOT = 3  # pixels past the plot area, to show the end of a bar that fills the axis

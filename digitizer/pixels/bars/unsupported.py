@@ -6,57 +6,50 @@ import cv2
 import numpy as np
 
 from digitizer.findings import Plot, Scene
-from digitizer.geometry import Array, Box, Mask, Picture
+from digitizer.geometry import Array, Mask
 from digitizer.model import PanelWarning
 from digitizer.perception.maps import InkMaps
-from digitizer.pixels.bars.stand import INK, apart, background_of, difference, is_categorical
+from digitizer.pixels.bars.stand import BOLD, INK, apart, background_of, difference, is_categorical
 
 MANY_COLORS = 12  # more fills than a legend names
 BODY_WIDTH = 1.1  # text heights: a box is wider than a marker
 SYMMETRY = 0.9  # the share of a box or a violin that its mirror image covers
 
 
-def unsupported_kind(scene: Scene, maps: InkMaps, plot: Plot) -> PanelWarning | None:
-    """A warning if the plot, which has no bars, is a heat map, a box plot or a violin plot."""
-    area = plot.box.grown(-3)
-    pixels = scene.pixels[area.slices()]
-    if min(pixels.shape[:2]) < 2 * scene.text_height:
-        return None
-    if _is_color_field(pixels, tabular=is_categorical(plot.x) and is_categorical(plot.y)):
-        kind = "a heat map or a picture"
-    elif _has_bodies(scene, maps, plot, area):
-        kind = "a box or violin plot"
-    else:
-        return None
-    message = f"this looks like {kind}, whose values cannot be read as a series"
-    return PanelWarning("unsupported-chart", message, plot.box)
-
-
-def _is_color_field(pixels: Picture, tabular: bool) -> bool:
-    """Whether even patches of many colours fill the plot, and leave no background."""
+def color_field(scene: Scene, plot: Plot) -> PanelWarning | None:
+    """A warning if even patches of many colours fill the plot, and leave no background."""
+    pixels = scene.pixels[plot.box.grown(-3).slices()]
     step = max(1, min(pixels.shape[:2]) // 50)
     samples = pixels[:-2:step, :-2:step]
     even = apart(samples, pixels[2::step, 2::step]) < INK
     codes = (samples[even] >> 4).astype(np.int32) @ np.array([256, 16, 1])
     shares = np.bincount(codes, minlength=1) / even.size
     colors = np.count_nonzero(shares > 0.004)
-    if tabular:  # most cells of a confusion matrix are the palest
-        return bool(colors >= 3 and shares.sum() - shares.max() > 0.12)
-    return bool(colors >= MANY_COLORS and shares.max() < 0.25)
+    is_field = colors >= MANY_COLORS and shares.max() < 0.2
+    if is_categorical(plot.x) and is_categorical(plot.y):  # a confusion matrix is mostly pale
+        is_field = colors >= 5 and shares.sum() - shares.max() > 0.12
+    return _refusal("a heat map or a picture", plot) if is_field else None
 
 
-def _has_bodies(scene: Scene, maps: InkMaps, plot: Plot, area: Box) -> bool:
-    """Whether wide, mirror-symmetric shapes of different lengths float side by side."""
+def _refusal(kind: str, plot: Plot) -> PanelWarning:
+    message = f"this looks like {kind}, whose values cannot be read as a series"
+    return PanelWarning("unsupported-chart", message, plot.box)
+
+
+def boxes_or_violins(scene: Scene, maps: InkMaps, plot: Plot) -> PanelWarning | None:
+    """A warning if wide, mirror-symmetric shapes of different lengths float side by side."""
+    area = plot.box.grown(-3)
     part = area.slices()
     contrast = difference(scene.pixels[part], background_of(scene, maps, area))
-    drawn = (contrast > 2 * INK) & (np.maximum(maps.furniture[part], maps.text[part]) < 128)
+    drawn = contrast > np.where(maps.furniture[part] < 128, 2 * INK, BOLD)
     outside = np.pad(drawn, 1).view(np.uint8)
     cv2.floodFill(outside, None, (0, 0), (2,))
     solid = (outside[1:-1, 1:-1] != 2).view(np.uint8)
     ways = [(solid, contrast)] * (not is_categorical(plot.y))
     if not is_categorical(plot.x):
         ways.append((cv2.transpose(solid), contrast.T))
-    return any(_are_upright_bodies(*way, scene.text_height) for way in ways)
+    found = any(_are_upright_bodies(*way, scene.text_height) for way in ways)
+    return _refusal("a box or violin plot", plot) if found else None
 
 
 def _are_upright_bodies(solid: Mask, contrast: Array, text_height: float) -> bool:

@@ -2,82 +2,96 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from digitizer.geometry import Array
 from digitizer.pixels.bars.columns import Column
-from digitizer.pixels.bars.stand import INK, LIKELY, apart
+from digitizer.pixels.bars.skyline import spans
+from digitizer.pixels.bars.stand import BOLD, INK, LIKELY
 
-STEM = 22.0  # levels by which a stem stands out from what lies on both sides of it
-FADED = 0.45  # a stem has ended where it stands out by less than this share of what it did
-BOLD = 110.0  # levels by which few grid lines stand out
+STEM = 22.0  # levels by which a stem stands out from the background
+FADED = 0.5  # a stem has ended where it shows with less than this share of its strength
+BREAK = 2  # rows in which a stem may fail to show, under a pale line or a hatch
 
 
-def whisker_ends(column: Column, end: float) -> tuple[float | None, float | None]:
-    """The rows where the whisker at row `end` stops, nearer the baseline and further from it."""
-    stem = _stem_column(column, end)
-    if stem is None:
+@dataclass(frozen=True)
+class Stem:
+    column: int
+    tone: Array  # a unit vector from the background's colour towards the stem's
+
+
+def whisker_ends(column: Column) -> tuple[float | None, float | None]:
+    """The rows where the whisker stops, nearer the baseline and further from it."""
+    stem = _stem(column)
+    outer = _reach(column, stem, 1) if stem else None
+    if stem is None or outer is None:
         return None, None
-    outer = _reach(column, stem, end, 1)
-    return (None if outer is None else _reach(column, stem, end, -1)), outer
+    return _reach(column, stem, -1), outer
 
 
-def _stem_column(column: Column, end: float) -> int | None:
+def _stem(column: Column) -> Stem | None:
     """The column near a bar's middle that stands out most just past its end."""
     stand, slot = column.stand, column.slot
-    first = round(end + column.outline / 2 + 0.5)
-    slack = 1.5 + 0.03 * slot.width
-    columns = np.arange(round(slot.middle - slack - 0.5), round(slot.middle + slack + 0.5))
+    first = _first_row(column, 1)
+    slack = 2 + 0.04 * slot.width
+    columns = np.arange(round(slot.middle - slack), round(slot.middle + slack))
     columns = columns.clip(0, stand.columns - 1)
-    past = stand.contrast[first : first + 3, columns]
-    if not past.size or past[0].max() < STEM:
+    past = stand.contrast[first : first + 4, columns].astype(int)
+    if not past.size or past[:2].max() < STEM:
         return None
-    return int(columns[past.sum(axis=0).argmax()])
+    best = int(columns[(past.sum(axis=0) - 3 * np.abs(columns + 0.5 - slot.middle)).argmax()])
+    tone = stand.pixels[first : first + 2, best].mean(axis=0) - stand.background
+    return Stem(best, tone / max(float(np.linalg.norm(tone)), 1))
 
 
-def _reach(column: Column, stem: int, end: float, way: int) -> float | None:
-    stand, slot = column.stand, column.slot
-    first = round(end + column.outline / 2) if way > 0 else round(end - column.outline / 2) - 1
+def _first_row(column: Column, way: int) -> int:
+    """The first row that is clear of the bar's end and its outline."""
+    clear = column.end + way * (column.outline / 2 + 0.3)
+    return round(clear) if way > 0 else round(clear) - 1
+
+
+def _reach(column: Column, stem: Stem, way: int) -> float | None:
+    stand, first = column.stand, _first_row(column, way)
     rows = np.arange(first, stand.rows if way > 0 else -1, way)
     if len(rows) < 2 or not 0 <= first < stand.rows:
         return None
-    line = stand.pixels[rows, stem].astype(np.float32)
-    gap = max(2, min(stand.thickest_line, int(slot.width / 2 - column.outline - 1)))
-    flanks = [
-        stand.pixels[rows, np.clip(stem + side, 0, stand.columns - 1)] for side in (-gap, gap)
-    ]
-    ground = _ground(column, rows, way)
-    strength = apart(line, ground)
-    ridge = np.minimum(apart(line, flanks[0]), apart(line, flanks[1]))
-    usual = float(np.median(strength[:3]))
-    if usual < STEM:
+    gap = max(2, min(stand.thickest_line - 1, int(column.slot.width / 2 - column.outline - 1)))
+    columns = np.clip([stem.column, stem.column - gap, stem.column + gap], 0, stand.columns - 1)
+    lines = stand.pixels[np.ix_(rows, columns)] - _ground(column, rows)[:, None]
+    strengths = lines @ stem.tone / np.abs(stem.tone).sum()
+    middle, beside = strengths[:, 0], strengths[:, 1:].min(axis=1)
+    usual = float(np.median(middle[:3]) if middle[2 % len(rows)] > INK else middle[0])
+    if usual < (STEM if way > 0 else INK):
         return None
-    shows = strength > max(FADED * usual, INK)
-    if way < 0:  # the bar's own hatch is not the stem's colour, or not for long
-        shows &= apart(line, np.median(line[:3], axis=0)) < np.maximum(strength, STEM) * 1.2
-    length = _run(shows)
-    worded = stand.worded[rows[:length], stem]
-    if worded.any() and stand.whisker[rows[:length], stem][worded].mean() < 100:
-        length = int(worded.argmax())
-    beside = np.minimum(apart(flanks[0], ground), apart(flanks[1], ground))
-    capped = (beside > FADED * np.maximum(strength, usual)) & (ridge < 0.6 * strength)
-    if length == 0 or length >= len(rows) - 1:
+    length = _run(middle > FADED * usual)
+    if not length:
         return None
+    believed = stand.whisker[rows[:length], stem.column]
+    worded = stand.worded[rows[:length], stem.column] & (believed < LIKELY)
+    if way > 0 and worded.any():  # a letter stands on the cap
+        length = min(length, int(worded.argmax()) + 1)
+    if length >= len(rows) - stand.thickest_line and believed[-3 * BREAK :].mean() < LIKELY:
+        return None  # a grid line or a stroke of the hatch, which runs on to the frame
     # A grid line behind the bar is a stem too, but it is paler, and the network knows it.
-    is_plain = (ridge[:length] > STEM).any() and (usual > BOLD or way < 0)
-    if not is_plain and stand.whisker[rows[:length], stem].max() < LIKELY:
+    is_plain = (middle - beside)[:length].max() > INK and (usual > BOLD or way < 0)
+    if not (is_plain or believed.max() > LIKELY):
         return None
-    tip = length - 1
-    if capped[max(tip - 1, 0) : length].any():
-        near = slice(max(tip - stand.thickest_line + 1, 0), length + 1)
-        weights = np.where(beside[near] > 0.2 * beside[near].max(), beside[near], 0)
-        offset = float(np.average(np.arange(len(rows))[near] + 0.5, weights=weights))
-    else:
-        offset = tip + float((strength[tip : tip + 2] / usual).clip(0, 1).sum())
+    offset = _tip(middle / usual, beside / usual, length, stand.thickest_line)
     return float(first + offset if way > 0 else first + 1 - offset)
 
 
-def _ground(column: Column, rows: Array, way: int) -> Array:
+def _tip(middle: Array, beside: Array, length: int, thickest: int) -> float:
+    """The middle of the cap, or else the end of the stem."""
+    rows = np.arange(max(length - thickest + 1, 0), min(length + 1, len(middle)))
+    if beside[max(length - 2, 0) : length].max() > FADED:
+        weights = np.where(beside[rows] > 0.2 * beside[rows].max(), beside[rows], 0)
+        return float(np.average(rows + 0.5, weights=weights))
+    return length - 1 + float(middle[length - 1 : length + 1].clip(0, 1).sum())
+
+
+def _ground(column: Column, rows: Array) -> Array:
     """What lies behind the stem in each row."""
     ground = np.tile(column.stand.background, (len(rows), 1))
     for segment in column.segments:
@@ -86,6 +100,10 @@ def _ground(column: Column, rows: Array, way: int) -> Array:
 
 
 def _run(shows: Array) -> int:
-    """The length of the first run of true values."""
-    missing = np.flatnonzero(~shows)
-    return int(missing[0]) if missing.size else len(shows)
+    """The length of the first run of true values. It goes on past a break if it does so for long."""
+    length = 0
+    for start, end in spans(shows):
+        if start > length + BREAK or (length and end - start <= 2 * BREAK):
+            break
+        length = end
+    return length

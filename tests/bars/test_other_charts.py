@@ -1,0 +1,68 @@
+"""Charts without bars give none, and those that cannot be read say so."""
+
+import numpy as np
+import pytest
+
+from digitizer.findings import Contents
+from tests.bars.staging import staged
+from tests.drawing import new_chart
+
+X = np.linspace(0, 10, 50)
+SAMPLES = np.random.default_rng(0).normal([3, 5, 4, 6], [1, 1.5, 0.7, 1], (80, 4))
+LABELS = ["ant", "bee", "cat", "dog"]
+
+
+def shaded_regions(axes):
+    axes.plot(X, np.sin(X))
+    axes.axvspan(2, 4, alpha=0.3)
+    axes.axvspan(6, 8, alpha=0.3, color="red")
+
+
+def band(axes):
+    axes.plot(X, np.sin(X))
+    axes.fill_between(X, np.sin(X) - 0.5, np.sin(X) + 0.5, alpha=0.3)
+
+
+def fill_under_a_line(axes):
+    axes.plot(LABELS, [3, 5, 4, 6], "o-")
+    axes.fill_between(LABELS, [3, 5, 4, 6], alpha=0.2)
+    axes.set_ylim(0, 7)
+
+
+def squares_in_a_black_grid(axes):
+    axes.errorbar(LABELS, [3, 5, 4, 6], [0.5, 1, 0.4, 0.8], fmt="s-", markersize=11, capsize=4)
+    axes.set_ylim(0, 7)
+    axes.grid(color="k")
+
+
+def bubbles(axes):
+    axes.scatter(range(5), [3, 5, 4, 6, 2], s=[400, 900, 1500, 700, 2000], alpha=0.5)
+    axes.margins(0.2)
+
+
+@pytest.mark.parametrize(
+    "draw", [shaded_regions, band, fill_under_a_line, squares_in_a_black_grid, bubbles]
+)
+def test_no_bars_and_no_warning(draw):
+    _, axes = new_chart()
+    draw(axes)
+    assert staged(axes).read() == Contents()
+
+
+UNSUPPORTED = {
+    "hollow boxes": lambda axes: axes.boxplot(SAMPLES, tick_labels=LABELS),
+    "filled boxes": lambda axes: axes.boxplot(SAMPLES, patch_artist=True),
+    "lying boxes": lambda axes: axes.boxplot(SAMPLES, orientation="horizontal", tick_labels=LABELS),
+    "violins": lambda axes: axes.violinplot(SAMPLES),
+    "heat map": lambda axes: axes.imshow(SAMPLES[:16].reshape(8, 8), aspect="auto"),
+    "filled contours": lambda axes: axes.contourf(np.outer(np.sin(X), np.cos(X / 2)), 20),
+}
+
+
+@pytest.mark.parametrize("kind", UNSUPPORTED)
+def test_unsupported_charts_are_refused(kind):
+    _, axes = new_chart()
+    UNSUPPORTED[kind](axes)
+    contents = staged(axes).read()
+    assert not contents.traces
+    assert [warning.code for warning in contents.warnings] == ["unsupported-chart"]
