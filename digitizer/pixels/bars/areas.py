@@ -62,6 +62,12 @@ def stacked_traces(stand: Stand, samples: Sequence[tuple[Key, Look]]) -> list[Tr
     if len(shaped) < max(len(layers) - 1, 1) or (len(layers) == 1 and _is_lined(stand, layers[0])):
         return []
     reach = layers[-1].ends
+    if any(
+        np.mean(layer.starts[layer.ends > layer.starts + 2] > 2) < 0.5
+        for layer in layers
+        if layer.starts is not None and (layer.ends > layer.starts + 2).any()
+    ):
+        return []  # side by side, and not on each other
     return [_trace("curve", _vertices(stand, layer, reach), layer, samples) for layer in layers]
 
 
@@ -78,8 +84,9 @@ def _is_shaped(stand: Stand, layer: Layer) -> bool:
     ends = layer.ends[layer.ends > 0]
     if len(ends) < 4 * stand.text_height:
         return False
-    slopes = np.abs(ends[4:] - ends[:-4])
-    return bool(np.mean((slopes > 0) & (slopes < 40)) > 0.2)
+    rises = np.abs(np.diff(ends))
+    sloping = np.abs(ends[8:] - ends[:-8]) > 0.75
+    return bool(sloping.mean() > 0.2 and rises[rises > 12].sum() < 0.5 * rises.sum())
 
 
 def _is_lined(stand: Stand, layer: Layer) -> bool:

@@ -32,7 +32,11 @@ def edge_between(
     step = float(np.linalg.norm(outside - inside))
     detours = np.linalg.norm(zone - inside, axis=1) + np.linalg.norm(zone - outside, axis=1) - step
     # Of two strokes, the inner is part of a hatch.
-    crests = (detours >= 0.5 * detours.max()) & (detours > np.r_[detours[1:], -1]) & (detours >= np.r_[-1, detours[:-1]])
+    crests = (
+        (detours >= 0.5 * detours.max())
+        & (detours > np.r_[detours[1:], -1])
+        & (detours >= np.r_[-1, detours[:-1]])
+    )
     peak = int(np.flatnonzero(crests)[-1]) if crests.any() else 0
     if stroked and detours[peak] / 2 > max(OUTLINE, RINGING * step):
         stroke = zone[peak]

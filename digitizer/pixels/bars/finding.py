@@ -18,6 +18,7 @@ from digitizer.pixels.bars.skyline import Skyline, skyline_of
 from digitizer.pixels.bars.slots import Profile, find_slots
 from digitizer.pixels.bars.stand import LIKELY, OVERSHOOT, Stand, is_categorical, stand_of
 
+SHORTEST = 1.2  # pixels: the outline of an empty bin is no longer
 ENOUGH = 0.8  # the share of the network's bar ink that ends the search for a better baseline
 
 
@@ -47,7 +48,7 @@ class Site:
             labels = len(ruler.axis.ticks) if ruler and is_categorical(ruler) else 0
             for trial, stand in enumerate(self.stands(horizontal)):
                 columns = _columns_on(stand, expected={labels, labels * self._keys})
-                if not _are_bars(columns, labels, on_axis=trial == 0):
+                if not _are_bars(columns, labels, self._keys, on_axis=trial == 0):
                     continue
                 merit = explained_share(columns)
                 if not best[1] or merit > best[0] + 0.1:
@@ -68,7 +69,7 @@ def _legend_boxes(keys: Sequence[Key], scene: Scene) -> list[Box]:
     return [box.grown(0.8 * scene.text_height) for box in boxes]
 
 
-def _are_bars(columns: Sequence[Column], labels: int, on_axis: bool) -> bool:
+def _are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) -> bool:
     """Whether columns make a chart, and are not ticks, shaded regions or slices of other ink."""
     sound = [column for column in columns if column.is_sound]
     if not sound or len(sound) < len(columns) / 2:
@@ -76,13 +77,29 @@ def _are_bars(columns: Sequence[Column], labels: int, on_axis: bool) -> bool:
     stand = sound[0].stand
     if max(column.length for column in sound) < 1.5 * stand.text_height:
         return False
-    if all(len(c.segments) == 1 and c.end > stand.rows - 2 * OVERSHOOT for c in sound) and not labels:
+    if (
+        all(len(c.segments) == 1 and c.end > stand.rows - 2 * OVERSHOOT for c in sound)
+        and not labels
+    ):
         return False
-    seen = np.concatenate([c.stand.bar[c.stand.base : int(c.end) + 1, int(c.slot.middle)] for c in sound])
+    seen = np.concatenate(
+        [c.stand.bar[c.stand.base : int(c.end) + 1, int(c.slot.middle)] for c in sound]
+    )
     is_believed = np.mean(seen > LIKELY) > 0.3
-    if labels and on_axis:
-        return len(sound) >= labels / 2 or bool(is_believed and explained_share(columns) > ENOUGH)
-    return bool(len(sound) >= 2 and is_believed and explained_share(columns) > (0.5 if on_axis else ENOUGH))
+    if on_axis and labels and labels / 2 <= len(sound) <= labels * max(keys, 1):
+        return True
+    steps = np.abs(np.diff([column.length for column in sound])) > stand.thickest_line
+    if (
+        on_axis
+        and len(sound) >= 6
+        and steps.mean() > 0.5
+        and sound[0].slot.width > stand.thickest_line
+    ):
+        return True
+    enough = 0.5 if on_axis else ENOUGH
+    return bool(
+        len(sound) >= 2 - bool(labels) and is_believed and explained_share(columns) > enough
+    )
 
 
 def explained_share(columns: Sequence[Column]) -> float:
@@ -141,7 +158,7 @@ def _columns_on(stand: Stand, expected: set[int]) -> list[Column]:
         found.sort(key=lambda column: -column.length)
         # The foot of a bar, or its whisker's cap, shows a little on the other side too.
         columns += found[:1] + [c for c in found[1:] if c.length > 2 * stand.thickest_line]
-    return _at_outline_middles(columns)
+    return [column for column in _at_outline_middles(columns) if column.length > SHORTEST]
 
 
 def _profile(sides: Sequence[tuple[Stand, Skyline]]) -> Profile:

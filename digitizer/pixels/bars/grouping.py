@@ -48,7 +48,7 @@ class Family:
 def sort_into_families(
     columns: Sequence[Column], ruler: Ruler | None, samples: Sequence[tuple[Key, Look]]
 ) -> list[Family]:
-    columns = _without_chance_stacks(columns, samples)
+    columns = _without_chance_stacks(columns, ruler, samples)
     families = _families(columns, ruler, samples)
     if stray := _stray_segments(families, len(columns)):
         families = _families([_without(column, stray) for column in columns], ruler, samples)
@@ -107,7 +107,7 @@ def _without(column: Column, stray: set[Segment]) -> Column:
 
 
 def _without_chance_stacks(
-    columns: Sequence[Column], samples: Sequence[tuple[Key, Look]]
+    columns: Sequence[Column], ruler: Ruler | None, samples: Sequence[tuple[Key, Look]]
 ) -> list[Column]:
     """A change of colour in a bar is a border only if the legend or the other bars show it too."""
 
@@ -118,6 +118,9 @@ def _without_chance_stacks(
     def is_stack(column: Column) -> bool:
         return len({nearest(segment.look) for segment in column.segments} - {None}) > 1
 
+    places = 1 + max(bar.place for bar in _placed(columns, ruler))
+    if places == len(samples) > 1 and sum(map(is_stack, columns)) < 0.9 * len(columns):
+        return [_as_one(column) for column in columns]
     usual = sum(len(column.segments) > 1 for column in columns) > len(columns) / 2
     keyed = sum(map(is_stack, columns)) >= max(len(columns) / 5, 2)
     return [c if usual or (keyed and is_stack(c)) else _as_one(c) for c in columns]

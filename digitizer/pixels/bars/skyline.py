@@ -143,11 +143,13 @@ def _is_roof(stand: Stand, runs: Array, row: int, left: int, right: int, ruled: 
         return corners == 2 and matches == 2 and stand.veiled[stand.base : at, left].mean() < 0.5
     if ruled and np.median(stand.contrast[at, left:right]) < 1.3 * ruled + INK:
         return corners > 0 and matches == 2 and belief > LIKELY
-    if matches and (corners or belief > SURE):
+    if matches and corners:
         return True
     beyond = stand.pixels[at, np.clip([left - reach - 1, right + reach], 0, stand.columns - 1)]
     stops = apart(beyond, roof).min() > 2 * INK and apart(roof, stand.background) > BOLD
-    return (matches == 2 or stops) and _is_level(stand.contrast[max(at - 3, 0) : at + 3, left:right])
+    return (matches + (belief > SURE) >= 2 or stops) and _is_level(
+        stand.contrast[max(at - 3, 0) : at + 3, left:right]
+    )
 
 
 def _is_level(band: Array) -> bool:

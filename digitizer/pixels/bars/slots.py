@@ -79,7 +79,7 @@ def find_slots(profile: Profile, expected: Collection[int] = ()) -> list[Slot]:
     for run in runs:
         if run[1] - run[0] > 0.6 * width:
             slots += _cut(profile, edges, run, width)
-    return slots if _are_steps(profile.heights, slots) else []
+    return slots if len(slots) in expected or _are_steps(profile.heights, slots) else []
 
 
 def _are_steps(heights: Array, slots: Sequence[Slot]) -> bool:
@@ -95,9 +95,9 @@ def _are_steps(heights: Array, slots: Sequence[Slot]) -> bool:
     jumps = np.abs(
         np.diff(heights[(cuts[:, None] + np.arange(-3, 3)).clip(0, len(heights) - 1)], axis=1)
     )
-    clear = rises > LEVEL
+    clear = rises > 2 * LEVEL
     # A side that falls inside a pixel spreads its step over two.
-    return bool(not clear.any() or np.mean(jumps.max(axis=1)[clear] > 0.6 * rises[clear]) > 0.6)
+    return bool(not clear.any() or np.mean(jumps.max(axis=1)[clear] > 0.6 * rises[clear]) > 0.5)
 
 
 def _runs(heights: Array) -> list[Span]:

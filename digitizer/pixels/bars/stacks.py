@@ -41,7 +41,9 @@ class Piece:
         return replace(longer, start=self.start, end=later.end)
 
     def matches(self, other: Piece) -> bool:
-        return self.is_patterned == other.is_patterned and apart(self.color, other.color) < ONE_COLOR
+        return (
+            self.is_patterned == other.is_patterned and apart(self.color, other.color) < ONE_COLOR
+        )
 
 
 def pieces_of(strip: Strip, first: int, last: int, outline: Array | None) -> list[Piece]:

@@ -19,7 +19,7 @@ BREAK = 2  # rows in which a stem may fail to show, under a pale line or a hatch
 @dataclass(frozen=True)
 class Stem:
     column: int
-    tone: Array  # a unit vector from the background's colour towards the stem's
+    tone: Array  # weighs a difference of colours by how far it goes the stem's way
 
 
 def whisker_ends(column: Column) -> tuple[float | None, float | None]:
@@ -43,7 +43,7 @@ def _stem(column: Column) -> Stem | None:
         return None
     best = int(columns[(past.sum(axis=0) - 3 * np.abs(columns + 0.5 - slot.middle)).argmax()])
     tone = stand.pixels[first : first + 2, best].mean(axis=0) - stand.background
-    return Stem(best, tone / max(float(np.linalg.norm(tone)), 1))
+    return Stem(best, tone / np.abs(tone).sum()) if np.abs(tone).max() > INK else None
 
 
 def _first_row(column: Column, way: int) -> int:
@@ -60,7 +60,7 @@ def _reach(column: Column, stem: Stem, way: int) -> float | None:
     gap = max(2, min(stand.thickest_line - 1, int(column.slot.width / 2 - column.outline - 1)))
     columns = np.clip([stem.column, stem.column - gap, stem.column + gap], 0, stand.columns - 1)
     lines = stand.pixels[np.ix_(rows, columns)] - _ground(column, rows)[:, None]
-    strengths = lines @ stem.tone / np.abs(stem.tone).sum()
+    strengths = lines @ stem.tone
     middle, beside = strengths[:, 0], strengths[:, 1:].min(axis=1)
     usual = float(np.median(middle[:3]) if middle[2 % len(rows)] > INK else middle[0])
     if usual < (STEM if way > 0 else INK):
