@@ -1,0 +1,79 @@
+"""A scene as one axis sees it, so that the same code serves level and upright axes.
+
+`along` runs with the axis and `across` at right angles to it: x and y for a level axis, y and x
+for an upright one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from digitizer.findings import Rule, Scene
+from digitizer.geometry import Array, Box
+
+LONG_RULE = 2.4  # text heights; a shorter rule is a tick
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
+    def shared(self, other: Span) -> float:
+        """The length of the overlap, or less than 0 by the gap between."""
+        return min(self.end, other.end) - max(self.start, other.start)
+
+    def holds(self, place: float, slack: float = 0.0) -> bool:
+        return self.start - slack <= place <= self.end + slack
+
+
+def along(box: Box, level: bool) -> Span:
+    return Span(box.left, box.right) if level else Span(box.top, box.bottom)
+
+
+def across(box: Box, level: bool) -> Span:
+    return along(box, not level)
+
+
+class Rules:
+    """Rules of one direction, as columns of numbers."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        table = np.array([(r.at, r.start, r.end, r.width) for r in rules]).reshape(-1, 4)
+        self.at: Array = table[:, 0]
+        self.start: Array = table[:, 1]
+        self.end: Array = table[:, 2]
+        self.width: Array = table[:, 3]
+        self.length: Array = self.end - self.start
+
+    def shared(self, span: Span) -> Array:
+        shared: Array = np.minimum(self.end, span.end) - np.maximum(self.start, span.start)
+        return shared
+
+    def within(self, span: Span, slack: float = 0.0) -> Array:
+        return (self.at >= span.start - slack) & (self.at <= span.end + slack)
+
+    def span(self, index: int) -> Span:
+        return Span(float(self.start[index]), float(self.end[index]))
+
+
+class Bearing:
+    """The rules that run with a level or an upright axis, and those that cross it."""
+
+    def __init__(self, scene: Scene, level: bool) -> None:
+        self.level = level
+        self.unit = scene.text_height
+        self.resolution = scene.resolution
+        long = LONG_RULE * self.unit
+        self.parallel = Rules([r for r in scene.rules if r.level == level and r.length >= long])
+        self.crossing = Rules([r for r in scene.rules if r.level != level])

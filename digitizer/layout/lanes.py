@@ -1,0 +1,36 @@
+"""Rows and columns of aligned words, where tick labels may be."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from digitizer.findings import Word
+from digitizer.layout.bearings import across, along
+
+ALIGNED = 0.55  # text heights between the edges of words in one lane
+SIZE_RATIO = 1.6  # between the largest and the smallest type of one axis
+ANGLE_SLACK = 20.0
+
+
+def find_lanes(words: Sequence[Word], level: bool) -> list[list[Word]]:
+    """Each largest set of like words that share an edge or a middle, in order along the lane."""
+    if not words:
+        return []
+    words = sorted(words, key=lambda word: along(word.box, level).middle)
+    edges = np.array([across(word.box, level) for word in words])
+    heights = np.array([word.height for word in words])
+    angles = np.array([word.angle for word in words])
+    short = np.array([len(word.text) <= 1 for word in words])  # its angle and size are guesses
+    alike = (np.abs(angles - angles[:, None]) <= ANGLE_SLACK) | short
+    alike &= (heights <= SIZE_RATIO * heights[:, None]) & (heights[:, None] <= SIZE_RATIO * heights)
+    found: set[frozenset[int]] = set()
+    for edge in (edges[:, 0], edges[:, 1], edges.mean(axis=1)):
+        members = alike & (np.abs(edge - edge[:, None]) <= ALIGNED * heights[:, None])
+        found |= {frozenset(np.flatnonzero(row).tolist()) for row in members}
+    lanes: list[frozenset[int]] = []
+    for lane in sorted(found, key=lambda lane: (-len(lane), sorted(lane))):
+        if not any(lane <= larger for larger in lanes):
+            lanes.append(lane)
+    return [[words[index] for index in sorted(lane)] for lane in lanes]

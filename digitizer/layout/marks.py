@@ -1,0 +1,131 @@
+"""Ties tick labels to the ticks or grid lines that they name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitizer.findings import Word
+from digitizer.geometry import Array
+from digitizer.layout.bearings import LONG_RULE, Bearing, Span, along
+
+# Sizes in text heights.
+REACH = 3.0  # from the labels to their ticks
+OFF_CENTRE = 0.55  # between a label's middle and its tick
+RESTING = 1.4  # between a label's middle and a grid line that it rests on
+LOOSE = 0.3  # how well a label with no tick tells its place
+
+
+@dataclass(frozen=True, slots=True)
+class Places:
+    """Where each label's tick is, and how far that may be off."""
+
+    pixels: tuple[float, ...]
+    tolerances: tuple[float, ...]
+    marked: int  # labels that have a tick or a grid line
+    marks: tuple[float, ...]  # all ticks and grid lines beside the labels
+
+
+def slanted(word: Word) -> bool:
+    return 12 < abs(word.angle) % 90 < 80 and len(word.text) > 1
+
+
+def anchors(words: Sequence[Word], level: bool) -> Iterator[Array]:
+    """The places that the labels may point at: their middles, or the ends of slanted ones."""
+    spans = np.array([along(word.box, level) for word in words])
+    if level and any(map(slanted, words)):
+        angle = np.radians(np.median([word.angle for word in words if slanted(word)]))
+        inset = 0.5 * abs(np.sin(angle)) * np.median([word.height for word in words])
+        yield spans[:, 1] - inset if angle > 0 else spans[:, 0] + inset
+    yield spans.mean(axis=1)
+
+
+def unmarked_places(words: Sequence[Word], level: bool) -> Places:
+    """The places by the labels alone, from the anchors that are most evenly spaced."""
+    pixels = min(
+        anchors(words, level), key=lambda p: np.ptp(np.diff(p)) if len(p) > 2 else 0.0
+    ).tolist()
+    return Places(tuple(pixels), tuple(_looseness(word, level) for word in words), 0, ())
+
+
+def find_places(
+    words: Sequence[Word], bearing: Bearing, inner: float, facing: int, extent: Span
+) -> Places:
+    """The places of labels whose edge nearest the plot is at `inner`."""
+    loose = unmarked_places(words, bearing.level)
+    classes = list(_mark_classes(bearing, inner, facing, extent))
+    if not classes:
+        return loose
+    height = float(np.median([word.height for word in words]))
+    ties = [
+        _tied(centres, marks, words, bearing.level, height)
+        for marks in classes
+        for centres in anchors(words, bearing.level)
+    ]
+    pixels, tied = max(ties, key=lambda tie: int(tie[1].sum()))
+    all_marks = tuple(max(classes, key=len).tolist())
+    if tied.sum() < max(0.5 * len(words), min(2, len(words))):
+        return Places(loose.pixels, loose.tolerances, 0, all_marks)
+    tight = max(1.3 * bearing.resolution, 0.12 * height, 0.002 * extent.length)
+    tolerances = np.where(tied, tight, loose.tolerances)
+    return Places(tuple(pixels.tolist()), tuple(tolerances.tolist()), int(tied.sum()), all_marks)
+
+
+def _looseness(word: Word, level: bool) -> float:
+    return LOOSE * word.height + 0.06 * along(word.box, level).length
+
+
+def _mark_classes(bearing: Bearing, inner: float, facing: int, extent: Span) -> Iterator[Array]:
+    """The long ticks, all ticks, the grid lines, and all of these: the likeliest to be named first."""
+    rules, unit = bearing.crossing, bearing.unit
+    strip = Span(*sorted((inner - facing * 0.2 * unit, inner + facing * REACH * unit)))
+    beside = rules.within(extent, 0.5 * unit) & (rules.shared(strip) > 0)
+    short = rules.length < LONG_RULE * unit
+    ticks, grid = beside & short & (rules.width > 0), beside & ~short
+    if ticks.any():
+        for share in (0.8, 0.0):
+            long_enough = rules.length >= share * np.percentile(rules.length[ticks], 92)
+            yield _distinct(rules.at[ticks & long_enough])
+    if (grid & (rules.width > 0)).any():
+        yield _distinct(rules.at[grid & (rules.width > 0)])
+    if (ticks | grid).any():
+        lines = rules.at[(ticks | grid) & (rules.width > 0)]
+        edges = rules.at[grid & (rules.width == 0)]
+        apart = np.abs(edges[:, None] - lines).min(axis=1, initial=np.inf) > 0.3 * unit
+        yield _distinct(np.r_[lines, edges[apart]])
+
+
+def _distinct(places: Array) -> Array:
+    places = np.sort(places)
+    firsts = np.flatnonzero(np.diff(places, prepend=-np.inf) > 0.8)
+    merged: Array = np.add.reduceat(places, firsts) / np.diff(firsts, append=len(places))
+    return merged
+
+
+def _tied(
+    centres: Array, marks: Array, words: Sequence[Word], level: bool, height: float
+) -> tuple[Array, Array]:
+    """Each label's mark, under the one shift that ties most; where it has none, its own place."""
+    offsets = marks - centres[:, None]
+    least = -OFF_CENTRE * height
+    most = (OFF_CENTRE if level and not any(map(slanted, words)) else RESTING) * height
+    if len(centres) > 1:  # marks halfway between labels are the borders of categories
+        most = min(most, 0.42 * float(np.diff(centres).min()))
+        least = max(least, -most)
+    shifts = offsets[(offsets >= least) & (offsets <= most)]
+    if not shifts.size:
+        return centres, np.zeros(len(centres), bool)
+    slack = np.array([_looseness(word, level) for word in words])
+    misses = np.abs(offsets - shifts[:, None, None]).min(axis=2) / slack
+    votes = np.where(misses <= 1, 1 - 0.3 * misses, 0).sum(axis=1)
+    shift = shifts[(votes - 0.25 * len(centres) * np.abs(shifts) / height).argmax()]
+    nearest = marks[np.abs(offsets - shift).argmin(axis=1)]
+    tied = np.abs(nearest - centres - shift) <= slack
+    for end, outwards in ((0, -1), (-1, 1)):  # an outer label may be set flush with the axis's end
+        span = along(words[end].box, level)
+        flush = marks[np.abs(marks - span[outwards > 0]) <= 0.35 * height]
+        if not tied[end] and flush.size and tied.sum() >= len(tied) - 2 and tied.any():
+            nearest[end], tied[end] = flush[0], True
+    return np.where(tied, nearest, centres + shift), tied

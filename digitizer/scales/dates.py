@@ -1,0 +1,161 @@
+"""Dates and times at ticks. A label that prints only a part takes the rest from its neighbours."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from digitizer.calibration import to_days
+from digitizer.scales.numerals import UNUSUAL, Numeral
+
+MONTHS = (
+    "january januar janvier enero", "february februar février febrero",
+    "march märz mars marzo", "april avril abril", "may mai mayo", "june juni juin junio",
+    "july juli juillet julio", "august août agosto", "september septembre septiembre",
+    "october oktober octobre octubre", "november novembre noviembre",
+    "december dezember décembre diciembre",
+)  # fmt: skip
+# Where no label prints a year, the spacing tells a common year from a leap year, and no more.
+ASSUMED_YEARS = (2001, 2000)
+CENTURY_PIVOT = 50  # '49 is 2049 and '50 is 1950
+
+_CLOCK = re.compile(
+    r"T?(?<![0-9])([0-9]{1,2})(?::([0-9]{2})(?::([0-9]{2}))? ?([ap]m)?| ?([ap]m))", re.IGNORECASE
+)
+_WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?\b", re.IGNORECASE)
+# The fields that a label's tokens may be, by their kinds: Y a full year, M a month's name or a
+# quarter, n a small number. The first order is the usual one.
+_ORDERS = {
+    "Y": ("y",), "M": ("m",), "n": ("d",), "": ("",),
+    "MY": ("my",), "YM": ("ym",), "Yn": ("ym",), "nY": ("my",),
+    "Mn": ("md", "my"), "nM": ("dm", "ym"), "nn": ("md", "dm", "my", "ym"),
+    "Ynn": ("ymd",), "YMn": ("ymd",), "MnY": ("mdy",), "nMY": ("dmy",),
+    "nnY": ("mdy", "dmy"), "nMn": ("dmy", "ymd"), "Mnn": ("mdy",), "nnn": ("mdy", "dmy", "ymd"),
+}  # fmt: skip
+
+
+class Partial(NamedTuple):
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    seconds: int | None = None
+
+
+class Dates(NamedTuple):
+    """For each label its possible days since 1970."""
+
+    readings: list[list[Numeral]]
+    year_assumed: bool
+
+
+def read_dates(texts: Sequence[str], note: str = "") -> Dates | None:
+    """The labels of an axis as dates, if they are. `note` is text nearby that may give the year."""
+    parsed = [partials(text) for text in texts]
+    telling = sum(
+        any(part and (part.month or part.seconds is not None) for part in options)
+        for options in parsed
+    )
+    if not telling or sum(any(options) for options in parsed) < 0.6 * len(texts):
+        return None
+    given = next(filter(None, partials(note)), Partial())
+    readings: list[list[Numeral]] = [[] for _ in texts]
+    dated = False
+    for order in range(max(map(len, parsed))):
+        parts = [options[min(order, len(options) - 1)] if options else None for options in parsed]
+        known = [part for part in parts if part]
+        if len(known) < 0.6 * len(texts):
+            continue
+        has_year = bool(given.year) or any(part.year for part in known)
+        if not has_year and all(part.day is None and part.seconds is None for part in known):
+            continue  # bare months are categories
+        dated |= has_year and len(known) == sum(any(options) for options in parsed)
+        dated |= all(part.month is None for part in known)  # times of day need no year
+        years = (given.year or ASSUMED_YEARS[0],) if has_year else ASSUMED_YEARS
+        for index, year in enumerate(years):
+            cost = UNUSUAL * (0.1 * order + 0.1 * index + (not has_year))
+            fallback = datetime(year, given.month or 1, given.day or 1)
+            for found, moment in zip(readings, _completed(parts, fallback), strict=True):
+                if moment:
+                    found.append(Numeral(to_days(moment), cost=cost))
+    return Dates(readings, not dated) if any(readings) else None
+
+
+@lru_cache(maxsize=4096)
+def partials(text: str) -> tuple[Partial | None, ...]:
+    """The fields that a label prints, for each order that they may be in."""
+    seconds = None
+    if clock := _CLOCK.search(text):
+        half = (clock[4] or clock[5] or "").lower()
+        hours = int(clock[1]) % 12 + 12 * (half == "pm") if half else int(clock[1])
+        seconds = hours * 3600 + int(clock[2] or 0) * 60 + int(clock[3] or 0)
+        text = text.replace(clock[0], " ")
+    text = _WEEKDAY.sub(" ", text).strip()
+    if re.fullmatch(r"[-−+]?[0-9]*[.,][0-9]+|[-−+].*", text):
+        return ()  # a plain number
+    tokens = [_token(t) for t in re.findall(r"Q[1-4]|['’][0-9]{2}|[0-9]+|[^\s0-9./,'’−–-]+", text)]
+    kinds, numbers = "".join(kind for kind, _ in tokens), [number for _, number in tokens]
+    if not tokens and seconds is None:
+        return ()
+    orders = _ORDERS.get(kinds, ())
+    return tuple(_partial(dict(zip(order, numbers, strict=True)), seconds) for order in orders)
+
+
+def _token(text: str) -> tuple[str, int]:
+    if re.fullmatch("Q[1-4]", text):
+        return "M", 3 * int(text[1]) - 2
+    if text[0] in "'’":
+        return "Y", _full_year(int(text[1:]))
+    if re.fullmatch("[12][0-9]{3}|[0-9]{1,2}", text):
+        return "Y" if len(text) == 4 else "n", int(text)
+    for month, names in enumerate(MONTHS, start=1):
+        if len(text) >= 3 and any(name.startswith(text.lower()) for name in names.split()):
+            return "M", month
+    return "?", 0
+
+
+def _full_year(year: int) -> int:
+    return year if year >= 100 else year + (2000 if year < CENTURY_PIVOT else 1900)
+
+
+def _partial(fields: dict[str, int], seconds: int | None) -> Partial | None:
+    if not (1 <= fields.get("m", 1) <= 12 and 1 <= fields.get("d", 1) <= 31):
+        return None
+    year = _full_year(fields["y"]) if "y" in fields else None
+    return Partial(year, fields.get("m"), fields.get("d"), seconds)
+
+
+def _completed(parts: list[Partial | None], fallback: datetime) -> list[datetime | None]:
+    """Whole moments, worked out in both directions from the label that says most."""
+    known = [(index, part) for index, part in enumerate(parts) if part]
+    anchor, part = max(known, key=lambda pair: [field is not None for field in pair[1][:3]])
+    moments: list[datetime | None] = [None] * len(parts)
+    moments[anchor] = start = _beside(part, fallback, 0)
+    for direction in (1, -1):
+        last = start or fallback
+        for index, part in known[::direction]:
+            if (index - anchor) * direction > 0:
+                moments[index] = _beside(part, last, direction)
+                last = moments[index] or last
+    return moments
+
+
+def _beside(part: Partial, neighbour: datetime, direction: int) -> datetime | None:
+    """The nearest moment after (1), before (-1) or around (0) `neighbour` that shows `part`."""
+    for steps in (0, direction):
+        try:
+            if part.year or part.month:
+                day = datetime(part.year or neighbour.year + steps, part.month or 1, part.day or 1)
+            elif part.day:
+                year, month = divmod(neighbour.year * 12 + neighbour.month - 1 + steps, 12)
+                day = datetime(year, month + 1, part.day)
+            else:
+                day = datetime(neighbour.year, neighbour.month, neighbour.day) + timedelta(steps)
+        except ValueError:  # no such day in that month
+            continue
+        moment = day + timedelta(seconds=part.seconds or 0)
+        if part.year or not direction or (moment - neighbour) * direction > timedelta():
+            return moment
+    return None

@@ -1,0 +1,120 @@
+"""The straight scale that most labels agree on, so that a misread one is outvoted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from digitizer.geometry import Array
+from digitizer.scales.numerals import Numeral
+
+Warp: TypeAlias = Literal["linear", "log", "logit"]
+
+NEIGHBOURS = 3  # a trial line joins labels up to this many places apart
+MOST_TRIALS = 600
+MISFIT = 0.5  # what a label at the limit of its tolerance loses of the 1 that it earns
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """`pixel = offset + slope * warped(value)`, and the reading of each label that lies on it."""
+
+    warp: Warp
+    slope: float
+    offset: float
+    chosen: tuple[Numeral | None, ...]
+    score: float
+
+    @property
+    def inliers(self) -> list[int]:
+        return [index for index, numeral in enumerate(self.chosen) if numeral]
+
+    def pixel(self, value: float) -> float:
+        return self.offset + self.slope * float(warped(np.array(value), self.warp))
+
+    def value(self, pixel: float) -> float:
+        amount = (pixel - self.offset) / self.slope
+        if self.warp == "linear":
+            return amount
+        power = 10 ** min(max(amount, -300), 300)
+        return power if self.warp == "log" else power / (1 + power)
+
+
+def warped(values: Array, warp: Warp) -> Array:
+    """The amounts in which a scale is straight. NaN for a value that has no place on it."""
+    if warp == "linear":
+        return values
+    with np.errstate(all="ignore"):
+        odds = values if warp == "log" else values / (1 - values)
+        return np.log10(np.where((odds > 0) & np.isfinite(odds), odds, np.nan))
+
+
+def fit_line(
+    pixels: Array, tolerances: Array, readings: Sequence[Sequence[Numeral]], warp: Warp
+) -> Fit | None:
+    """The best line through one reading of each label, of those that lie within tolerance."""
+    if sum(map(bool, readings)) < 2:
+        return None
+    widest = max(map(len, readings))
+    values, costs = np.full((2, len(readings), widest), np.nan)
+    for row, options in enumerate(readings):
+        values[row, : len(options)] = [numeral.value for numeral in options]
+        costs[row, : len(options)] = [numeral.cost for numeral in options]
+    amounts = warped(values, warp)
+
+    def earnings(slopes: Array, offsets: Array) -> Array:
+        with np.errstate(all="ignore"):
+            placed = offsets[:, None, None] + slopes[:, None, None] * amounts
+            misses = np.abs(placed - pixels[:, None]) / tolerances[:, None]
+            return np.where(misses <= 1, np.maximum(1 - costs - MISFIT * misses**2, 0.01), 0.0)
+
+    slopes, offsets = _trial_lines(pixels, amounts, costs)
+    if not slopes.size:
+        return None
+    best = earnings(slopes, offsets).max(axis=2).sum(axis=1).argmax()
+    slope, offset = slopes[best], offsets[best]
+    earned = earnings(slope[None], offset[None])[0]
+    for _ in range(2):  # a line through all that agree may win more
+        rows = np.flatnonzero(earned.max(axis=1))
+        picked = amounts[rows, earned.argmax(axis=1)[rows]]
+        if len(rows) < 2 or not 0 < np.ptp(picked) < 1e150:
+            return None
+        slope, offset = least_squares(picked, pixels[rows], tolerances[rows] ** -2)
+        earned = earnings(np.array([slope]), np.array([offset]))[0]
+    chosen = tuple(
+        options[row.argmax()] if row.any() else None
+        for options, row in zip(readings, earned, strict=True)
+    )
+    if not slope or len({numeral.value for numeral in chosen if numeral}) < 2:
+        return None
+    return Fit(warp, slope, offset, chosen, float(earned.max(axis=1).sum()))
+
+
+def least_squares(amounts: Array, pixels: Array, weights: Array) -> tuple[float, float]:
+    """The slope and the offset of pixels against amounts."""
+    weights = weights / weights.sum()
+    amount, pixel = weights @ amounts, weights @ pixels
+    spread = weights @ (amounts - amount) ** 2
+    slope = weights @ ((amounts - amount) * (pixels - pixel)) / spread if spread else 0.0
+    return float(slope), float(pixel - slope * amount)
+
+
+def _trial_lines(pixels: Array, amounts: Array, costs: Array) -> tuple[Array, Array]:
+    """Lines through two readings of labels near each other, the cheapest first."""
+    rows, columns = np.nonzero(np.isfinite(amounts))
+    amount, cost, pixel = amounts[rows, columns], costs[rows, columns], pixels[rows]
+    apart = rows - rows[:, None]
+    first, second = np.nonzero(
+        (apart > 0)
+        & (apart <= NEIGHBOURS)
+        & (amount != amount[:, None])
+        & (pixel != pixel[:, None])
+    )
+    order = np.argsort(cost[first] + cost[second], kind="stable")[:MOST_TRIALS]
+    first, second = first[order], second[order]
+    with np.errstate(all="ignore"):
+        slopes = (pixel[second] - pixel[first]) / (amount[second] - amount[first])
+        return slopes, pixel[first] - slopes * amount[first]

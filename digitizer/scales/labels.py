@@ -1,0 +1,36 @@
+"""What is known of an axis before it has a scale, and what comes of reading it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from digitizer.model import Axis
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """A tick label, and the place along its axis that it names, to within `tolerance`."""
+
+    text: str
+    pixel: float
+    tolerance: float
+    guesses: tuple[str, ...] = ()
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Why a scale may be wrong. `label` is the index of the label at fault, if one is."""
+
+    code: str
+    reason: str
+    label: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """A calibrated axis, and the indices of the labels that bear it out."""
+
+    axis: Axis
+    agreeing: tuple[int, ...]
+    doubts: tuple[Doubt, ...] = ()
