@@ -1,0 +1,94 @@
+"""Joins words into lines, and lines into blocks such as a title on two lines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from digitizer.findings import Word
+from digitizer.geometry import Box
+from digitizer.layout.bearings import across, along
+
+# Sizes in the height of the words at hand.
+WORD_GAP = 1.3
+LINE_GAP = 1.0
+LIKE_SIZE = 1.22
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: tuple[tuple[Word, ...], ...]
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for line in self.lines for word in line)
+
+    @property
+    def text(self) -> str:
+        return joined([" ".join(word.text for word in line) for line in self.lines])
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(word.box for word in self.words)
+
+    @cached_property
+    def lead(self) -> Word:
+        """The longest word, whose size, angle and colour stand for the block's."""
+        return max(self.words, key=lambda word: len(word.text))
+
+    @property
+    def level(self) -> bool:
+        return abs(self.lead.angle) < 45
+
+
+def joined(lines: Sequence[str]) -> str:
+    """Wrapped lines as one; a line that ends in a hyphen runs on without a space."""
+    return "".join(line if line.endswith("-") else line + " " for line in lines).strip()
+
+
+def lines_of(words: Sequence[Word]) -> list[Block]:
+    return _chained([Block(((word,),)) for word in words], _runs_on, same_line=True)
+
+
+def blocks_of(lines: Sequence[Block]) -> list[Block]:
+    return _chained(lines, _wraps, same_line=False)
+
+
+def _chained(
+    pieces: Sequence[Block], follows: Callable[[Block, Block], bool], same_line: bool
+) -> list[Block]:
+    def order(piece: Block) -> float:
+        x, y = piece.box.centre
+        if piece.level:
+            return x if same_line else y
+        return (-y if same_line else x) * (1 if piece.lead.angle > 0 else -1)
+
+    chains: list[list[Block]] = []
+    for piece in sorted(pieces, key=order):
+        chain = next(
+            (c for c in chains if c[-1].level == piece.level and follows(c[-1], piece)), None
+        )
+        if chain is None:
+            chains.append([piece])
+        else:
+            chain.append(piece)
+    if same_line:
+        return [Block((tuple(w for piece in chain for w in piece.words),)) for chain in chains]
+    return [Block(tuple(piece.words for piece in chain)) for chain in chains]
+
+
+def _runs_on(before: Block, after: Block) -> bool:
+    one, other = across(before.box, before.level), across(after.box, before.level)
+    gap = -along(before.box, before.level).shared(along(after.box, before.level))
+    height = max(before.lead.height, after.lead.height)
+    return gap < WORD_GAP * height and one.shared(other) > 0.5 * min(one.length, other.length)
+
+
+def _wraps(before: Block, after: Block) -> bool:
+    small, large = sorted((before.lead.height, after.lead.height))
+    gap = -across(before.box, before.level).shared(across(after.box, before.level))
+    if large > LIKE_SIZE * small or not -0.4 * large < gap < LINE_GAP * large:
+        return False
+    one, other = along(before.box, before.level), along(after.box, before.level)
+    return min(abs(one.middle - other.middle), abs(one.start - other.start)) < 0.8 * large
