@@ -21,8 +21,8 @@ from digitizer.geometry import Box, Picture
 from digitizer.sources.lines import UNKNOWN, TextLine, split_numbers, text_lines
 from digitizer.sources.pdf_objects import page_drawing
 from digitizer.text.alphabet import spell
-from digitizer.text.engine import open_engine
-from digitizer.text.tesseract import MARGIN, black_on_white
+from digitizer.text.builtin import BuiltinEngine
+from digitizer.text.tesseract import MARGIN, TesseractEngine, black_on_white
 
 CROP_MARGIN = 0.2  # of the label's height
 DRAWN_LABELS = 3000
@@ -97,8 +97,12 @@ def drawn_exponents() -> list[Label]:
     ]
 
 
-def _engine(name: str) -> Reader:
-    return lambda crops: [transcript.text for transcript in open_engine(name).read(crops)]
+def _builtin(crops: Sequence[Picture]) -> list[str]:
+    return [transcript.text for transcript in BuiltinEngine().read(crops)]
+
+
+def _tesseract(crops: Sequence[Picture]) -> list[str]:
+    return [transcript.text for transcript in TesseractEngine("eng").read(crops)]
 
 
 def _tesseract_for_each(crops: Sequence[Picture]) -> list[str]:
@@ -106,9 +110,9 @@ def _tesseract_for_each(crops: Sequence[Picture]) -> list[str]:
     return [pytesseract.image_to_string(line, config="--psm 7").strip() for line in lines]
 
 
-READERS = {
-    "builtin": _engine("builtin"),
-    "tesseract": _engine("tesseract"),
+READERS: dict[str, Reader] = {
+    "builtin": _builtin,
+    "tesseract": _tesseract,
     "tesseract-each": _tesseract_for_each,
 }
 

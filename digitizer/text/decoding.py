@@ -12,7 +12,8 @@ from digitizer.text.transcript import Transcript
 BEAM = 8
 MOST_GUESSES = 3
 LEAST_CHANCE = 0.002  # of a class in a column, to be followed; under 1 / classes, so some class is
-FOREIGN_SHARE = 0.35  # of the columns: under a half, for titles that end in a Latin unit
+# Of a label's columns. Latin text stays far below, and much of Cyrillic looks like Latin.
+FOREIGN_SHARE = 0.15
 
 # The classes written so far, and the class of the last column.
 _Path = tuple[tuple[int, ...], int]
@@ -22,7 +23,7 @@ def to_transcript(chances: Plane) -> Transcript:
     """`chances` is columns × classes."""
     foreign = float(chances[:, FOREIGN].mean())
     if foreign >= FOREIGN_SHARE:
-        return Transcript("", foreign, foreign=True)
+        return Transcript("", 0.0, foreign=True)
     texts: dict[str, float] = defaultdict(float)
     for (classes, _), chance in _likeliest_paths(chances).items():
         texts[spell(classes)] += chance

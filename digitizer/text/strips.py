@@ -1,5 +1,6 @@
 """Crops to the recognizer's input. Training uses the same functions."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,9 +14,11 @@ Plane: TypeAlias = NDArray[Any]  # rows × columns
 
 HEIGHT = 24
 COLUMN = 4  # pixels of a strip for each output of the network
-STRETCH = 1.25  # widens the text, so that "ill" in a narrow font has columns enough
+STRETCH = 1.1  # widens the text, so that "ill" in a narrow font has columns enough
 GAP = 4  # columns between labels: no layer of the network reaches further
 MAX_COLUMNS = 1024  # about 300 characters; a longer crop is squeezed
+FAINT_INK = 0.15  # of the strongest contrast in a crop
+LEAST_KEPT = 0.55  # of a crop's rows, so that a dash is not blown up to a bar
 MIN_CONTRAST = 16  # grey levels; less is noise, and is not amplified
 
 
@@ -38,11 +41,25 @@ def to_grey(crop: Picture) -> Plane:
     return grey
 
 
-def to_ink(grey: Plane, width: int, height: int) -> Plane:
+def ground_of(grey: Plane) -> int:
+    return int(np.partition(grey, grey.size // 2, axis=None)[grey.size // 2])
+
+
+def _trimmed(grey: Plane, ground: int) -> Plane:
+    """Without most of the blank rows above and below, which leaves an exponent more pixels."""
+    contrast = np.maximum(
+        grey.max(axis=1).astype(int) - ground, ground - grey.min(axis=1).astype(int)
+    )
+    inked = np.flatnonzero(contrast >= FAINT_INK * contrast.max())
+    top, bottom = int(inked[0]), int(inked[-1]) + 1
+    margin = max(1, (bottom - top) // 14, math.ceil((LEAST_KEPT * len(grey) - bottom + top) / 2))
+    return grey[max(0, top - margin) : bottom + margin]
+
+
+def to_ink(grey: Plane, ground: int, width: int, height: int) -> Plane:
     """Resized, with the ground at 0 and the strongest ink at 1, be it dark or light."""
     shrinks = width < grey.shape[1] and height < grey.shape[0]
     method = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC
-    ground = np.partition(grey, grey.size // 2, axis=None)[grey.size // 2]
     ink = cv2.resize(grey, (width, height), interpolation=method).astype(np.float32) - ground
     if np.vdot(ink, np.abs(ink)) < 0:
         ink = -ink
@@ -50,8 +67,10 @@ def to_ink(grey: Plane, width: int, height: int) -> Plane:
 
 
 def to_strip(grey: Plane) -> Plane:
+    ground = ground_of(grey)
+    grey = _trimmed(grey, ground)
     columns = round(grey.shape[1] * STRETCH * HEIGHT / grey.shape[0] / COLUMN)
-    return to_ink(grey, COLUMN * min(MAX_COLUMNS, max(2, columns)), HEIGHT)
+    return to_ink(grey, ground, COLUMN * min(MAX_COLUMNS, max(2, columns)), HEIGHT)
 
 
 def to_row(strips: Sequence[Plane], columns: int = 0) -> Row:

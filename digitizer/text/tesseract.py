@@ -1,6 +1,5 @@
 """The Tesseract engine, for the scripts and languages that the built-in one lacks."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -10,7 +9,7 @@ from PIL import Image
 
 from digitizer.errors import DigitizerError, NotInstalledError
 from digitizer.geometry import Picture
-from digitizer.text.strips import Plane, to_grey, to_ink
+from digitizer.text.strips import Plane, ground_of, to_grey, to_ink
 from digitizer.text.transcript import Transcript
 
 CROP_HEIGHT = 44  # makes capitals about 28 px high, which Tesseract reads best
@@ -28,7 +27,8 @@ class TesseractEngine:
         """`lang` is as Tesseract takes it: `rus`, or `rus+eng`."""
         installed = _installed_languages()
         for language in lang.split("+"):
-            if language not in installed:
+            # pytesseract leaves models of whole scripts, such as `Cyrillic`, out of its list.
+            if language not in installed and not language.istitle():
                 raise NotInstalledError(
                     f"Tesseract has no data for --lang {language!r}; it has {', '.join(installed)}"
                     " (on Debian, a language is the package tesseract-ocr-LANG)"
@@ -48,7 +48,8 @@ class TesseractEngine:
                 _to_sheet(lines), self._lang, ONE_BLOCK_OF_LINES, output_type="dict"
             )
         except pytesseract.TesseractError as error:
-            raise DigitizerError(f"Tesseract failed: {error.message}") from error
+            kind = NotInstalledError if "loading language" in error.message else DigitizerError
+            raise kind(f"Tesseract failed: {error.message}") from error
         words: dict[int, list[tuple[int, str, float]]] = defaultdict(list)
         fields = (table.get(name, ()) for name in ("text", "left", "top", "height", "conf"))
         for text, left, top, height, confidence in zip(*fields, strict=True):
@@ -57,7 +58,6 @@ class TesseractEngine:
         return [_joined(words[line]) for line in range(len(lines))]
 
 
-@functools.cache
 def _installed_languages() -> tuple[str, ...]:
     try:
         return tuple(pytesseract.get_languages())
@@ -71,7 +71,8 @@ def _installed_languages() -> tuple[str, ...]:
 def black_on_white(crop: Picture) -> Plane:
     grey = to_grey(crop)
     width = min(MAX_WIDTH, max(1, round(grey.shape[1] * CROP_HEIGHT / grey.shape[0])))
-    return (255 - 255 * to_ink(grey, width, CROP_HEIGHT).clip(0, 1)).astype(np.uint8)
+    ink = to_ink(grey, ground_of(grey), width, CROP_HEIGHT)
+    return (255 - 255 * ink.clip(0, 1)).astype(np.uint8)
 
 
 def _to_sheet(lines: list[Plane]) -> Image.Image:

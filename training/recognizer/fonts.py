@@ -80,9 +80,12 @@ def installed(pattern: str = ":") -> dict[str, Family]:
     return dict(families)
 
 
-def pick_family(rng: random.Random, weights: dict[str, float]) -> Family:
-    families = installed()
+def pick_family(
+    rng: random.Random, weights: dict[str, float], families: dict[str, Family]
+) -> Family:
     names = [name for name in weights if name in families]
+    if not names:
+        raise SystemExit("some fonts are not installed: docs/text.md lists the packages")
     return families[rng.choices(names, [weights[name] for name in names])[0]]
 
 

@@ -12,7 +12,7 @@ from training.recognizer.typesetting import Pen, Run, pick_pen, set_in_type, to_
 # Pixels to the em. A digit is about 0.7 of that high.
 SIZES = (8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13, 14, 14, 15, 16, 17, 18, 20, 22, 25, 28, 32)
 LABELS_PER_PEN = 4
-FOREIGN_SHARE = 0.03
+FOREIGN_SHARE = 0.05
 MARK_SHARE = 0.015
 
 
@@ -29,6 +29,8 @@ def _crop(rng: Random, ink: Plane, size: float, neighbour: Plane | None = None) 
         if rng.random() < 0.15 and ink.max() > 200:
             ink = (ink * rng.uniform(0.3, 0.7)).astype(ink.dtype)  # pale text by a dark line
         wear.add_line(rng, ink, box)
+    if rng.random() < 0.4:
+        ink = wear.blank_around(ink, box)
     return wear.printed(rng, ink[wear.loose_window(rng, box, ink.shape)], size)
 
 
@@ -43,7 +45,7 @@ def text_labels(
     rng: Random, families: dict[str, float], phrase: Callable[[Random], str]
 ) -> Iterator[Label]:
     while True:
-        pen, shrink = _pen_and_shrink(rng, fonts.pick_family(rng, families))
+        pen, shrink = _pen_and_shrink(rng, fonts.pick_family(rng, families, fonts.installed()))
         previous = None
         for _ in range(LABELS_PER_PEN):
             runs = to_runs(" ".join(phrase(rng).split()))
@@ -58,14 +60,11 @@ def text_labels(
 
 def foreign_label(rng: Random) -> Label:
     while True:
-        # Cyrillic is the hardest to tell from Latin, so it gets half of the examples.
-        language = rng.choice(["ru", rng.choice(list(phrases.SCRIPTS))])
+        # Cyrillic is the hardest to tell from Latin, so it gets most of the examples.
+        language = rng.choice(["ru", "ru", rng.choice(list(phrases.SCRIPTS))])
         families = fonts.installed(f":lang={language}")
-        usual = [name for name in families if name in fonts.TRAINING_FAMILIES and language == "ru"]
-        names = [name for name in usual or families if name not in fonts.HELD_OUT_FAMILIES]
-        if not names:
-            continue
-        pen, shrink = _pen_and_shrink(rng, families[rng.choice(names)])
+        weights = fonts.TRAINING_FAMILIES if language == "ru" else dict.fromkeys(families, 1.0)
+        pen, shrink = _pen_and_shrink(rng, fonts.pick_family(rng, weights, families))
         text = phrases.foreign_phrase(rng, language)
         if pen.face.has(text):
             ink = wear.reshaped(rng, set_in_type(rng, [Run(text)], pen), shrink)

@@ -170,7 +170,7 @@ def symbol(rng: Random) -> str:
         below = rng.choice([
             rng.choice("0012345"), integer(rng)[:3], word(rng)[:5].lower(), acronym(rng)[:3],
             _one(rng, "max min eff tot obs ref avg rms in out th"),
-            rng.choice(string.ascii_letters + "ijktαβγθµνσ"),
+            rng.choice(string.ascii_letters + "ijktαβγθµνσχ"),
         ])  # fmt: skip
         return f"{text}_{{{below}}}"
     if kind < 0.48:
@@ -270,9 +270,9 @@ def several_ticks(rng: Random) -> str:
 
 
 KINDS = {
-    tick: 27, power: 10, date: 4, title: 15, with_note: 9, name: 13, formula: 6,
+    tick: 27, power: 14, date: 4, title: 15, with_note: 9, name: 13, formula: 6,
     setting: 5, short: 7,
-    jumble: 3, several_ticks: 1,
+    jumble: 2.5, several_ticks: 1,
 }  # fmt: skip
 
 

@@ -23,7 +23,7 @@ OTHER_RATE = 0.003
 WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 40
 REPORT_STEPS = 200
-FOREIGN_WEIGHT = 0.15  # of each column, against a character of other labels
+FOREIGN_WEIGHT = 0.2  # of each column, against a character of other labels
 
 
 class Muon(torch.optim.Optimizer):
@@ -85,7 +85,7 @@ def loss_per_character(network: Recognizer, row: Row, targets: list[list[int]]) 
 
 @click.command()
 @click.argument("checkpoint", type=click.Path(path_type=Path))
-@click.option("--steps", default=12400, help="Stop at this step.")
+@click.option("--steps", default=14400, help="Stop at this step.")
 @click.option("--decay-from", default=4000, help="The rate falls from this step, to 0 at the last.")
 def train(checkpoint: Path, steps: int, decay_from: int) -> None:
     """Train, saving to CHECKPOINT. If that exists, go on from it."""

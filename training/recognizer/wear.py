@@ -84,6 +84,15 @@ def add_line(rng: Random, ink: Plane, box: Rect) -> None:
     cv2.max(ink, line, ink)
 
 
+def blank_around(ink: Plane, box: Rect) -> Plane:
+    """The word finder paints over whatever lies outside a label's box."""
+    left, top, width, height = box
+    kept = np.s_[max(0, top - 1) : top + height + 1, max(0, left - 1) : left + width + 1]
+    result = np.zeros_like(ink)
+    result[kept] = ink[kept]
+    return result
+
+
 def draw_mark(rng: Random, size: int) -> Plane:
     """Ink that is no text: markers, on a line or not, or a piece of a curve."""
     ink = np.zeros((4 * size, 8 * size), np.uint8)

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from digitizer.text.alphabet import BLANK, FOREIGN, GLYPHS, Glyph, Level, spell
+from digitizer.text.decoding import LEAST_CHANCE, to_transcript
+
+
+def classes(text, level=Level.BASE):
+    return [GLYPHS.index(Glyph(character, level)) for character in text]
+
+
+def chances(*columns):
+    """A column maps characters to chances; the rest of its chance goes to the blank."""
+    table = np.zeros((len(columns), len(GLYPHS)), np.float32)
+    for row, column in zip(table, columns, strict=True):
+        row[classes(column)] = list(column.values())
+        row[BLANK] = 1 - row.sum()
+    return table
+
+
+def test_only_a_blank_between_them_doubles_a_character():
+    assert to_transcript(chances({"1": 1}, {"0": 1}, {"0": 1}, {}, {"0": 1})).text == "100"
+
+
+def test_a_faint_decimal_point_gives_a_second_guess():
+    transcript = to_transcript(chances({"0": 1}, {".": 0.3}, {"5": 1}))
+    assert (transcript.text, transcript.guesses) == ("05", ("0.5",))
+    assert transcript.confidence == pytest.approx(0.7)
+
+
+def test_the_ways_to_place_a_character_add_up():
+    transcript = to_transcript(chances({"7": 0.4}, {"7": 0.4}))
+    assert (transcript.text, transcript.confidence) == ("7", pytest.approx(1 - 0.6 * 0.6))
+
+
+def test_even_chances_still_give_a_transcript():
+    assert len(GLYPHS) * LEAST_CHANCE < 1
+    assert to_transcript(np.full((3, len(GLYPHS)), 1 / len(GLYPHS))).confidence == 0
+
+
+def test_one_foreign_column_lowers_the_confidence_only():
+    table = chances({"a": 1}, {}, {"b": 1}, {})
+    table[1, [BLANK, FOREIGN]] = 0, 1
+    transcript = to_transcript(table)
+    assert (transcript.text, transcript.foreign) == ("ab", False)
+    assert transcript.confidence <= 0.5
+
+
+@pytest.mark.parametrize(
+    ("base", "shifted", "level", "expected"),
+    [
+        ("10", "-3", Level.RAISED, "10⁻³"),
+        ("V", "max", Level.LOWERED, "Vₘₐₓ"),
+        ("T", "eff", Level.LOWERED, "Teff"),
+        ("-0.5", "", Level.BASE, "−0.5"),
+        (" GPT-4  (-2) ", "", Level.BASE, "GPT-4 (−2)"),
+    ],
+)
+def test_spelling(base, shifted, level, expected):
+    assert spell(classes(base) + classes(shifted, level)) == expected
