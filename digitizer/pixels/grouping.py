@@ -82,7 +82,7 @@ def _by_keys(
 
 def _by_color(markers: Markers) -> list[Group]:
     sure = markers.tints[markers.scores >= SURE_SCORE]
-    tints = commonest_tints(sure, np.zeros((0, 3)), _OTHER_INK, 1)
+    tints = commonest_tints(sure, _OTHER_INK, 1)
     if not len(tints):
         return []
     apart = distances(shade_of(markers.tints), shade_of(tints))

@@ -39,7 +39,7 @@ class Ink:
         self.paper = self._paper()
         shift = -_TO_TINT @ self.paper
         self.tint = cv2.transform(self.rgb.astype(np.float32), np.c_[_TO_TINT, shift])
-        self.contrast = cv2.sqrt(cv2.transform(self.tint * self.tint, np.ones((1, 3))))
+        self.contrast = _lengths(self.tint)
 
     def part(self, whole: Array) -> Array:
         """This region of an array as large as the scene."""
@@ -64,7 +64,26 @@ class Ink:
     @cached_property
     def ridge(self) -> Mask:
         """The middles of strokes, where a pixel is most ink and least paper."""
-        return (self.contrast >= _RIDGE_SHARE * self.peak) & (self.contrast > FAINTEST_INK)
+        strongest = cv2.dilate(self.relief, np.ones((3, 3), np.uint8))
+        return (self.relief >= _RIDGE_SHARE * strongest) & (self.relief > FAINTEST_INK)  # type: ignore[no-any-return]
+
+    @cached_property
+    def relief(self) -> Array:
+        """The contrast with what lies beneath: the paper, or else a band or a bar."""
+        filled = np.maximum(self.part(self.maps.bar), self.part(self.maps.band))[::2, ::2] > LIKELY
+        if filled.sum() < self.unit**2:
+            return self.contrast
+        ground = cv2.medianBlur(np.ascontiguousarray(self.rgb[::2, ::2]), round(self.unit) | 1)
+        # At the edge of a fill, any blend of the two sides is ground too.
+        near, size = np.ones((3, 3), np.uint8), self.shape[::-1]
+        low, high = (
+            cv2.resize(bound(ground, near), size, interpolation=cv2.INTER_NEAREST)
+            for bound in (cv2.erode, cv2.dilate)
+        )
+        beyond = self.rgb.astype(np.float32) - np.clip(self.rgb, low, high)
+        around = cv2.dilate(filled.view(np.uint8), np.ones((round(self.unit),) * 2, np.uint8))
+        around = cv2.resize(around, size, interpolation=cv2.INTER_NEAREST)
+        return np.where(around, _lengths(cv2.transform(beyond, _TO_TINT)), self.contrast)
 
     def _paper(self) -> Array:
         """The commonest colour outside bars and bands."""
@@ -76,6 +95,10 @@ class Ink:
         bins = (colors // 16).astype(int) @ (256, 16, 1)
         votes = np.bincount(bins, weights=np.where(filled.ravel() > LIKELY, 0.05, 1))
         return np.median(colors[bins == votes.argmax()], axis=0).astype(np.float32)
+
+
+def _lengths(tints: Array) -> Array:
+    return cv2.sqrt(cv2.transform(tints * tints, np.ones((1, 3))))
 
 
 def sample(array: Array, places: Array) -> Array:

@@ -32,6 +32,9 @@ class PixelReader:
 
     def read(self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]) -> Contents:
         bars = read_bars(self._scene, self.maps, plot, keys, covered)
+        is_filled = any(trace.kind == "curve" for trace in bars.traces)
+        if is_filled or any(warning.code == "unsupported-chart" for warning in bars.warnings):
+            return bars
         taken = {key for trace in bars.traces for key in trace.keys}
         swatches = {key: self._swatch_of(key) for key in keys if key not in taken}
 

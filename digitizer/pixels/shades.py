@@ -28,16 +28,13 @@ def distances(these: Array, those: Array) -> Array:
     return np.sqrt(np.maximum(squares, 0))  # type: ignore[no-any-return]
 
 
-def commonest_tints(tints: Array, known: Array, apart: float, least: float) -> Array:
-    """The inks that at least `least` of the tints share, each `apart` from those before it.
-
-    Tints near one that is `known` are left out.
-    """
+def commonest_tints(tints: Array, apart: float, least: float) -> Array:
+    """The inks that at least `least` of the tints share, each `apart` from those before it."""
     stride = max(1, len(tints) // _MOST_SAMPLES)
     tints = tints[::stride]
     shades = shade_of(tints)
     between = distances(shades, shades)
-    free = (distances(shades, shade_of(known)) > apart).all(axis=1)
+    free = np.ones(len(tints), bool)
     closeness = np.exp(-2 * between**2)
     found = []
     while free.any():

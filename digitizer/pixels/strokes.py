@@ -18,9 +18,12 @@ CELL = 2  # paths are searched in cells of this many pixels, and then measured i
 _PAPER_COST, _COVER_COST, _COVER_CLIMB, _INK_CLIMB = 0.7, 0.03, 0.06, 0.01
 SAME_INK = 0.6  # keys nearer in shade than this are one colour
 _OTHER_INK = 2.0  # a line farther from every known colour than this has its own
-_SHADE_SPREAD, _RIVAL_SPREAD = 1.6, 0.6
+_SHADE_SPREAD, _RIVAL_SPREAD = 2.3, 0.6
+_PALER_WEIGHT = 0.6
+_UNKEYED_HANDICAP = 1.0
 # In text heights:
 _SHORTEST, _SHORTEST_KEYED, _LONGEST_GAP = 3.0, 1.0, 1.2
+_FRESH_SHARE = 0.3  # of a path must be away from the others, or it is the fringe of one
 _MOST_COLORS, _MOST_ROUNDS = 24, 12
 
 
@@ -55,12 +58,37 @@ def find_palette(ink: Ink, key_tints: Sequence[Array], excluded: Mask) -> Palett
     for tint in key_tints:
         if (distances(shade_of(tint[None]), shade_of(keyed)) > SAME_INK).all():
             keyed = np.vstack([keyed, tint])
-    others = commonest_tints(tints[likely > 0.5], keyed, _OTHER_INK, _SHORTEST * ink.unit / 2)
-    palette = np.vstack([keyed, others[:_MOST_COLORS]])
-    squares = distances(shade_of(tints), shade_of(palette)) ** 2
-    behind = squares - squares.min(axis=1, keepdims=True, initial=np.inf)
-    belief = np.exp(-squares / (2 * _SHADE_SPREAD**2) / 2 - behind / (2 * _RIVAL_SPREAD**2))
-    return Palette(palette, len(keyed), rows, columns, belief * np.minimum(2 * likely, 1)[:, None])
+    shades, sure = shade_of(tints), likely > 0.5
+    key_shades = _as_drawn(shade_of(keyed), shades[sure], ink.unit)
+    strange = (_apart(shades, key_shades) > _OTHER_INK).all(axis=1)
+    others = commonest_tints(tints[sure & strange], _OTHER_INK, _SHORTEST * ink.unit / 2)
+    others = others[:_MOST_COLORS]
+    squares = np.c_[_apart(shades, key_shades) ** 2, _apart(shades, shade_of(others)) ** 2]
+    rivals = squares + np.repeat([0, _UNKEYED_HANDICAP], [len(keyed), len(others)])
+    behind = rivals - rivals.min(axis=1, keepdims=True, initial=np.inf)
+    belief = np.exp(-squares / (2 * _SHADE_SPREAD**2) - behind / (2 * _RIVAL_SPREAD**2))
+    belief *= np.minimum(2 * likely, 1)[:, None]
+    return Palette(np.vstack([keyed, others]), len(keyed), rows, columns, belief)
+
+
+def _apart(shades: Array, inks: Array) -> Array:
+    """A thin line pales wherever it falls between pixels, so being paler counts for less."""
+    fainter = shades[:, 3:] - inks[:, 3]
+    fainter = np.where(fainter < 0, _PALER_WEIGHT * fainter, fainter)
+    return np.hypot(distances(shades[:, :3], inks[:, :3]), fainter)  # type: ignore[no-any-return]
+
+
+def _as_drawn(key_shades: Array, shades: Array, unit: float) -> Array:
+    """The keys' shades, moved towards those of the lines that are nearest to them."""
+    if not len(key_shades):
+        return key_shades
+    apart = _apart(shades, key_shades)
+    moved = key_shades.copy()
+    for index in range(len(moved)):
+        own = shades[(apart.argmin(axis=1) == index) & (apart[:, index] < _OTHER_INK)]
+        if len(own) > _SHORTEST * unit:
+            moved[index] = (moved[index] + np.median(own, axis=0)) / 2
+    return moved
 
 
 def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
@@ -93,10 +121,11 @@ def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
             if stroke.color < palette.keyed and all(s.color != stroke.color for s in strokes):
                 worthy = own.sum() > _SHORTEST_KEYED * unit
             else:
-                worthy = own[~claimed[columns, rows]].sum() > _SHORTEST * unit / 2
+                fresh = own[~claimed[columns, rows]].sum()
+                worthy = fresh > max(_SHORTEST * unit / 2, _FRESH_SHARE * own.sum())
             if worthy:
                 strokes.append(stroke)
-                claimed |= tube
+                claimed |= cv2.dilate(tube.view(np.uint8), np.ones((1, 3), np.uint8)) > 0
             if own.sum() > _SHORTEST * unit / 2:
                 colors.append(stroke.color)
             evidence[:, stroke.color][tube] = 0

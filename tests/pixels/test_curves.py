@@ -1,0 +1,111 @@
+import matplotlib.style
+import numpy as np
+import pytest
+
+from tests.drawing import new_chart
+from tests.reading import assert_curve, by_name, only_panel
+
+X = np.linspace(0, 10, 300)
+
+
+def assert_all_read(figure, axes):
+    series = by_name(only_panel(figure))
+    assert set(series) == {line.get_label() for line in axes.lines}
+    for line in axes.lines:
+        assert_curve(series[line.get_label()], axes, *line.get_data())
+    return series
+
+
+@pytest.mark.parametrize("style", ["default", "ggplot", "dark_background"])
+def test_coloured_curves_are_followed_through_crossings(style):
+    with matplotlib.style.context(style):
+        figure, axes = new_chart()
+        for phase, name in enumerate(["North", "East", "South"]):
+            axes.plot(X, np.sin(X + 2 * phase), label=name, linewidth=1 + phase)
+        axes.grid(True)
+        figure.legend(loc="outside right")
+        assert_all_read(figure, axes)
+
+
+def test_black_curves_are_told_apart_by_their_dashes():
+    figure, axes = new_chart()
+    axes.plot(X, X, "k-", label="Rising")
+    axes.plot(X, 10 - X, "k--", label="Falling")
+    axes.plot(X, 2 + X**2 / 30, "k:", label="Bending")
+    figure.legend(loc="outside right")
+    series = assert_all_read(figure, axes)
+    assert [found.line for found in series.values()] == ["solid", "dashed", "dotted"]
+
+
+def test_a_curve_goes_on_under_one_that_hides_it():
+    figure, axes = new_chart()
+    axes.plot(X, np.sqrt(X) + np.maximum(X - 3, 0) ** 2 / 20, label="Under")
+    axes.plot(X, np.sqrt(X), label="Over")
+    axes.legend()
+    assert assert_all_read(figure, axes)["Under"].points[0].origin == "inferred"
+
+
+def test_a_curve_ends_where_its_ink_ends():
+    figure, axes = new_chart()
+    axes.plot(X, np.sqrt(X), label="Long run")
+    axes.plot(X[:150], 3 - X[:150] / 2, label="Short run")
+    axes.legend(loc="lower right")
+    assert assert_all_read(figure, axes)["Short run"].x[-1] == pytest.approx(X[149], abs=0.06)
+
+
+def test_a_loop_is_one_curve_in_drawing_order():
+    figure, axes = new_chart()
+    angle = np.linspace(0, 2 * np.pi, 300)
+    x, y = 3 * np.cos(angle), 2 * np.sin(angle + 0.6)
+    axes.plot(x, y)
+    (series,) = only_panel(figure).series
+    assert_curve(series, axes, x, y)
+
+
+def test_steps_keep_their_upright_parts():
+    figure, axes = new_chart()
+    x, y = [0, 2, 2, 5, 5, 7, 7, 10], [1, 1, 4, 4, 2, 2, 6, 6]
+    axes.plot(x, y)
+    (series,) = only_panel(figure).series
+    assert_curve(series, axes, x, y)
+
+
+def test_a_noisy_curve_keeps_its_spike():
+    figure, axes = new_chart()
+    y = np.exp(-X / 3) + np.random.default_rng(0).normal(0, 0.02, len(X))
+    y[200] = 0.8
+    axes.plot(X, y, linewidth=1)
+    (series,) = only_panel(figure).series
+    assert_curve(series, axes, X, y, share=0.95)
+    assert max(p.y for p in series.points if p.x > 5) == pytest.approx(0.8, abs=0.03)
+
+
+def test_a_line_of_straight_segments_gives_its_corners():
+    figure, axes = new_chart()
+    x, y = [0, 2, 5, 7, 10], [1, 4, 3, 8, 6]
+    axes.plot(x, y)
+    (series,) = only_panel(figure).series
+    assert series.x == pytest.approx(x, abs=0.06)
+    assert series.y == pytest.approx(y, abs=0.05)
+
+
+def test_a_band_gives_low_and_high():
+    figure, axes = new_chart()
+    axes.plot(X, np.sqrt(X))
+    axes.fill_between(X, np.sqrt(X) - 0.3, np.sqrt(X) + 0.5, alpha=0.25, linewidth=0)
+    (series,) = only_panel(figure).series
+    inner = [point for point in series.points if 1 < point.x < 9.5]
+    assert inner
+    assert [p.y - p.y_low for p in inner] == pytest.approx([0.3] * len(inner), abs=0.04)
+    assert [p.y_high - p.y for p in inner] == pytest.approx([0.5] * len(inner), abs=0.04)
+
+
+def test_reference_lines_and_notes_are_not_series():
+    figure, axes = new_chart()
+    axes.plot(X, np.sqrt(X))
+    axes.axhline(2.3, color="grey", linestyle="--")
+    axes.annotate("knee", (1.1, 0.95), (3, 0.4), arrowprops={"arrowstyle": "->"})
+    panel = only_panel(figure)
+    (series,), (reference,) = panel.series, panel.references
+    assert_curve(series, axes, X, np.sqrt(X))
+    assert (reference.axis, reference.value) == ("y", pytest.approx(2.3, abs=0.02))
