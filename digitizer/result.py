@@ -58,10 +58,11 @@ class Result(Reading):
         """
         from digitizer.export.overlay import overlay_of, stacked
 
-        if not self.figures:
+        pictured = [each for each in self.figures if all(each.size)]  # a lost page has no size
+        if not pictured:
             raise UsageError(f"{self.source}: there is no figure to draw")
         if figure is None:
-            return stacked([overlay_of(self, each) for each in self.figures])
+            return stacked([overlay_of(self, each) for each in pictured])
         if not 1 <= figure <= len(self.figures):
             raise UsageError(f"{self.source}: figure must be from 1 to {len(self.figures)}")
         return overlay_of(self, self.figures[figure - 1])

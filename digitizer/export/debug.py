@@ -9,10 +9,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from digitizer.colors import to_hex
 from digitizer.errors import OutputError
 from digitizer.export.canvas import INK, WHITE, Canvas, darkened
 from digitizer.export.display import shown
 from digitizer.export.files import whole_file
+from digitizer.export.pictures import png_bytes
 from digitizer.findings import Contents, Legend, Mark, Plot, Ruler, Scene, Style, Trace
 from digitizer.geometry import Box, Rgb
 from digitizer.model import PanelWarning
@@ -55,7 +57,7 @@ def write_debug(
     for stage, image in _stages(scene, maps, plots, legends, contents):
         paths.append(Path(folder, f"{stem}.{stage}.png"))
         with whole_file(paths[-1]) as stream:
-            image.save(stream, "PNG", compress_level=1)
+            stream.write(png_bytes(image))
     return paths
 
 
@@ -223,7 +225,7 @@ def _ends(mark: Mark) -> list[tuple[float, float]]:
 
 
 def _look(style: Style) -> str:
-    color = "#" + "".join(f"{int(channel):02x}" for channel in style.color)
+    color = to_hex(style.color)
     return " ".join(filter(None, (color, "hollow" * style.hollow, style.marker, style.line)))
 
 

@@ -6,13 +6,13 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from digitizer.errors import NotInstalledError
-from digitizer.export.table import COLUMNS, rows_of
+from digitizer.export.table import COLUMNS, ENDS, rows_of
 from digitizer.model import Reading
 
 if TYPE_CHECKING:
     import pandas
 
-_VALUE_COLUMNS = ("x", "y", "x_low", "x_high", "y_low", "y_high")
+_VALUE_COLUMNS = ("x", "y", *ENDS)
 
 
 def to_frame(reading: Reading) -> pandas.DataFrame:

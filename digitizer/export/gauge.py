@@ -8,7 +8,7 @@ from datetime import date
 
 from digitizer.calibration import Calibration, to_days
 from digitizer.export.table import y_axis
-from digitizer.model import Axis, Panel, Series, Tick, Value
+from digitizer.model import Axis, Panel, Point, Series, Tick, Value
 
 
 def amount_of(value: Value) -> float:
@@ -25,7 +25,6 @@ class Gauge:
         self, axis: Axis | None, edges: tuple[float, float], points: Iterable[tuple[Value, float]]
     ) -> None:
         self.axis = axis
-        self.length = abs(edges[1] - edges[0]) or 1.0
         scale = axis.scale if axis else "linear"
         ticks = _usable(axis.ticks, scale) if axis else []
         if len(ticks) < 2:
@@ -33,12 +32,23 @@ class Gauge:
             ticks = ticks[:1] + ticks[1:][-1:]
         self.calibration = Calibration(Axis(scale, tuple(ticks))) if len(ticks) > 1 else None
         self._categories = {tick.value: tick.pixel for tick in axis.ticks} if axis else {}
+        ends = [self.pixel(end) for end in axis.range] if axis and axis.range else edges
+        lengths = (abs(ends[1] - ends[0]), abs(edges[1] - edges[0]), 1.0)
+        self.length = next(length for length in lengths if 0 < length < math.inf)  # in pixels
 
     def pixel(self, value: Value) -> float:
         """Where a value lies; NaN if it has no place."""
         if isinstance(value, str) or self.calibration is None:
             return self._categories.get(value, math.nan)
         return self.calibration.pixel(value)
+
+    def end_pixel(self, point: Point, end: str) -> float:
+        """Where an end such as `y_low` lies; NaN if the point has none."""
+        value, side = getattr(point, end), end[0]
+        if value is None:
+            return math.nan
+        # A stacked segment's values count from its own base, not from the axis's zero.
+        return self.pixel(value) - self.pixel(getattr(point, side)) + point.pixel[side == "y"]
 
 
 def x_gauge(panel: Panel) -> Gauge:
@@ -57,6 +67,10 @@ def y_gauge(panel: Panel, series: Series | None = None) -> Gauge:
     )
     axis = y_axis(panel, series) if series else panel.y
     return Gauge(axis, (panel.box.top, panel.box.bottom), points)
+
+
+def gauge_of(panel: Panel, series: Series, side: str) -> Gauge:
+    return x_gauge(panel) if side == "x" else y_gauge(panel, series)
 
 
 def _usable(ticks: Iterable[Tick], scale: str) -> list[Tick]:

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import math
-import os
 import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from digitizer.errors import UsageError
 from digitizer.export.canvas import INK, WHITE, Canvas, Place, darkened
 from digitizer.export.display import shown, spread
-from digitizer.export.files import whole_file
 from digitizer.export.gauge import Gauge, x_gauge, y_gauge
+from digitizer.export.pictures import figure_picture
 from digitizer.export.table import named_panels
 from digitizer.export.values import printable
 from digitizer.geometry import Array, Box, Picture, Rgb
@@ -31,19 +28,7 @@ _MOST_NOTES = 24
 
 
 def overlay_of(reading: Reading, figure: Figure) -> Image.Image:
-    from digitizer.export.pictures import figure_picture
-
     return draw_overlay(figure_picture(reading, figure), figure)
-
-
-def save_overlay(reading: Reading, figure: Figure, path: str | os.PathLike[str]) -> None:
-    kinds = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
-    kind = kinds.get(Path(path).suffix.lower())
-    if kind is None:
-        raise UsageError(f"{path}: an overlay is saved as one of {', '.join(kinds)}")
-    image = overlay_of(reading, figure)
-    with whole_file(path) as stream:
-        image.save(stream, kind, quality=92)
 
 
 def stacked(images: Sequence[Image.Image]) -> Image.Image:
@@ -145,12 +130,7 @@ def _draw_error_bars(canvas: Canvas, series: Series, across: Gauge, upright: Gau
 
 
 def _end_pixels(point: Point, side: str, gauge: Gauge) -> list[float]:
-    ends = [getattr(point, f"{side}_{end}") for end in ("low", "high")]
-    if ends == [None, None]:
-        return []
-    # A stacked segment's values count from its own base, not from the axis's zero.
-    shift = point.pixel[side == "y"] - gauge.pixel(getattr(point, side))
-    pixels = [gauge.pixel(end) + shift for end in ends if end is not None]
+    pixels = [gauge.end_pixel(point, f"{side}_{end}") for end in ("low", "high")]
     return [pixel for pixel in pixels if math.isfinite(pixel)]
 
 

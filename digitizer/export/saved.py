@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from digitizer.errors import InputError, OutputError
 from digitizer.export.fields import Field
+from digitizer.export.table import ENDS
 from digitizer.export.values import iso_moment, plain_number
 from digitizer.geometry import Box
 from digitizer.model import (
@@ -32,7 +33,6 @@ from digitizer.model import (
 )
 
 SCHEMA = 1
-_ENDS = ("x_low", "x_high", "y_low", "y_high")
 _Json = dict[str, Any]
 
 
@@ -156,18 +156,10 @@ def _series_dict(series: Series) -> _Json:
 
 def _point_dict(point: Point) -> _Json:
     data: _Json = {"x": _plain(point.x), "y": _plain(point.y)}
-    for name in (*_ENDS, "segment"):
+    for name in (*ENDS, "segment"):
         if (value := getattr(point, name)) is not None:
             data[name] = _plain(value)
     return data | {"pixel": _plain_list(point.pixel), "origin": point.origin}
-
-
-def is_saved_result(content: bytes) -> bool:
-    """Whether the content is meant as a saved result, be it damaged or not."""
-    encoding = json.detect_encoding(content)
-    head = content[:256].decode(encoding, "ignore").lstrip()
-    # An editor may have sorted the keys, so `schema` need not come first.
-    return head.startswith("{") and '"schema"' in content.decode(encoding, "ignore")
 
 
 def from_json(content: bytes, name: str) -> Reading:
@@ -295,7 +287,7 @@ def _series(field: Field, scales: Mapping[str, ScaleKind]) -> Series:
 
 def _point(field: Field, scales: Mapping[str, ScaleKind | None]) -> Point:
     column, row = (place.pixel() for place in field["pixel"].items(2))
-    present = [name for name in _ENDS if field.mapping().get(name) is not None]
+    present = [name for name in ENDS if field.mapping().get(name) is not None]
     return Point(
         x=_value(field["x"], scales["x"]),
         y=_value(field["y"], scales["y"]),

@@ -32,6 +32,7 @@ class Row(NamedTuple):
 
 
 COLUMNS = Row._fields
+ENDS = ("x_low", "x_high", "y_low", "y_high")
 _NO_AXIS = Axis("other")
 
 

@@ -12,8 +12,6 @@ from digitizer.export.table import figure_name, named_panels
 from digitizer.export.values import printable
 from digitizer.model import Panel, Reading
 
-__all__ = ["printable", "terminal_tables"]
-
 _STATUS_STYLES = {"ok": "green", "reviewed": "green", "review": "yellow", "failed": "red"}
 _MOST_ROWS = 40
 

@@ -9,13 +9,12 @@ from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from digitizer.calibration import to_days
-from digitizer.export.table import axis_heading, told_apart
+from digitizer.export.table import ENDS, axis_heading, told_apart
 from digitizer.model import Panel, Point, Series, Value
 
 Side: TypeAlias = Literal["x", "y"]
 # A value of the first column, and how often the series has had that value before.
 _Key: TypeAlias = tuple[Value, int]
-_ENDS = ("y_low", "y_high", "x_low", "x_high")
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def _columns(panel: Panel, value_side: Side) -> tuple[Column, ...]:
     for at, name in enumerate(told_apart([series.name for series in panel.series])):
         columns.append(Column(name, at, value_side))
         points = panel.series[at].points
-        for end in _ENDS:
+        for end in ENDS:
             if any(getattr(point, end) is not None for point in points):
                 columns.append(Column(f"{name} {end}", at, end))
     return tuple(columns)

@@ -93,7 +93,7 @@ def _writer(stream: BinaryIO, format: str, wide: bool) -> Writer:
     if format == "xlsx":
         from digitizer.export.workbook import WorkbookWriter
 
-        return WorkbookWriter(stream, wide)
+        return WorkbookWriter(stream)
     if format == "wpd":
         from digitizer.export.wpd.writing import ProjectWriter
 

@@ -1,0 +1,1 @@
+"""The Markdown report. Every sentence is computed from the values."""

@@ -1,0 +1,121 @@
+"""A panel's values as one of Excel's own charts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from digitizer.export.gauge import amount_of
+from digitizer.export.table import COLUMNS
+from digitizer.export.wide import WideTable
+from digitizer.model import Axis, Panel, Series
+
+CHART_SIZE = (520, 320)
+_MOST_SERIES = 255  # Excel's limit
+_EXCEL_DAY_OF_1970 = 25_569
+_DASHES = {"dashed": "dash", "dotted": "round_dot", "dash-dot": "dash_dot"}
+_MARKERS = {"square": "square", "diamond": "diamond", "plus": "plus", "cross": "x", "star": "star"}
+_Options = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ChartCells:
+    """Where a panel's texts and values lie. A chart refers to cells, so its text stays text."""
+
+    sheet: str
+    title_row: int  # the title of the value axis is in the next
+    header_row: int
+    tidy_sheet: str
+    tidy_row: int
+
+
+def native_chart(book: Any, panel: Panel, table: WideTable, cells: ChartCells) -> Any | None:
+    """`None` where there is nothing to draw."""
+    points = [point for series in panel.series for point in series.points]
+    if not points or any(isinstance(point.x, str) and isinstance(point.y, str) for point in points):
+        return None
+    kind = _kind(panel, table)
+    chart = book.add_chart({"type": kind})
+    tidy_row, header, last = cells.tidy_row, cells.header_row, cells.header_row + len(table.rows)
+    for place, column in enumerate(table.columns, 1):
+        series = panel.series[column.series]
+        if column.field not in ("x", "y") or not series.points or column.series >= _MOST_SERIES:
+            continue
+        if kind == "scatter":  # only the tidy table keeps each series in its own order
+            end = tidy_row + len(series.points) - 1
+            keys, values = (
+                [cells.tidy_sheet, tidy_row, at, end, at] for at in map(COLUMNS.index, "xy")
+            )
+            tidy_row = end + 1
+        else:
+            keys, values = ([cells.sheet, header + 1, at, last, at] for at in (0, place))
+        data = {"name": [cells.sheet, header, place], "categories": keys, "values": values}
+        chart.add_series(data | _look(series, kind) | {"y2_axis": series.axis == "y2"})
+    key_title, value_title = [cells.sheet, header, 0], [cells.sheet, cells.title_row + 1, 0]
+    x_title, y_title = (key_title, value_title) if table.side == "x" else (value_title, key_title)
+    has_bars = kind in ("bar", "column")
+    is_numeric = {"x": kind in ("scatter", "bar"), "y": kind != "bar"}
+    chart.set_x_axis(_axis(panel.x if is_numeric["x"] else None, has_bars) | {"name": x_title})
+    chart.set_y_axis(
+        _axis(panel.y if is_numeric["y"] else None, has_bars)
+        | {"name": y_title}
+        | ({"reverse": True, "crossing": "max"} if kind == "bar" else {})  # as drawn, from the top
+    )
+    chart.set_y2_axis(_axis(panel.y2, has_bars))
+    chart.set_title({"name": [cells.sheet, cells.title_row, 0], "name_font": {"size": 12}})
+    chart.set_legend({"position": "bottom"})
+    chart.set_size({"width": CHART_SIZE[0], "height": CHART_SIZE[1]})
+    return chart
+
+
+def _kind(panel: Panel, table: WideTable) -> str:
+    if table.side == "y":
+        return "bar"
+    if all(series.kind == "bars" for series in panel.series):
+        return "column"
+    return "line" if any(isinstance(key, str) for key in table.keys) else "scatter"
+
+
+def _look(series: Series, kind: str) -> _Options:
+    color = {"color": series.color} if series.color else {}
+    if kind in ("bar", "column"):
+        return {"fill": color, "gap": 60}
+    line = {"width": 1.5, "dash_type": _DASHES.get(series.line or "", "solid"), **color}
+    shape = (
+        "triangle"
+        if "triangle" in (series.marker or "")
+        else _MARKERS.get(series.marker or "", "circle")
+    )
+    is_curve = series.kind == "curve"
+    return {
+        "line": line if is_curve or series.line else {"none": True},
+        "marker": {"type": "none"}
+        if is_curve
+        else {"type": shape, "size": 6, "fill": color, "border": color},
+    }
+
+
+def _axis(axis: Axis | None, from_zero: bool) -> _Options:
+    options: _Options = {"major_gridlines": {"visible": False}, "label_position": "low"}
+    if axis is None:
+        return options
+    if axis.scale == "log":
+        return options | {"log_base": 10, "crossing": "min"}
+    if axis.scale == "date":
+        options |= {"num_format": "yyyy-mm-dd", "num_font": {"rotation": -45}}
+    ticks = [tick.value for tick in axis.ticks if tick.text]
+    if axis.range and isinstance(axis.range[0], date):
+        low, high = (amount_of(end) + _EXCEL_DAY_OF_1970 for end in axis.range)
+        options |= {"min": low, "max": high} if 0 < low < high else {}
+    elif axis.range and len(ticks) > 1 and not from_zero:
+        # Excel counts ticks from the axis's start, so that must lie on the original's grid.
+        first, step = amount_of(ticks[0]), abs(amount_of(ticks[1]) - amount_of(ticks[0]))
+        low, high = map(amount_of, axis.range)
+        if step > (high - low) / 50 > 0:
+            options |= {
+                "min": first + (low - first) // step * step,
+                "max": high,
+                "major_unit": step,
+            }
+    return options

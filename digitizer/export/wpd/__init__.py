@@ -1,0 +1,1 @@
+"""WebPlotDigitizer projects, written and read."""
