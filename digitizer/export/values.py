@@ -37,8 +37,8 @@ def iso_moment(text: str) -> date:
         return datetime.fromisoformat(text).replace(tzinfo=None)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 or noun.endswith("s") else f"{count} {noun}s"
+def counted(count: float, noun: str) -> str:
+    return f"{plain_number(count)} {noun}" + ("" if count == 1 or noun.endswith("s") else "s")
 
 
 def utf8(text: str) -> bytes:
