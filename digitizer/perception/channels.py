@@ -1,5 +1,6 @@
-"""What the segmentation network takes and gives. Training and reading both follow this."""
+"""What the networks take and give. Training and reading both follow this."""
 
+import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Picture
@@ -12,18 +13,33 @@ FINE_CELL = 2
 
 # The coarse output has a cell for each 4 × 4 pixels, and holds only on markers and labels.
 COARSE_CELL = 4
-DIRECTIONS = (0, 90, -90, 180, 45, -45)  # of a label; 45 and -45 stand for any slant
-SHAPE = slice(0, len(MARKER_SHAPES))
-DIRECTION = slice(SHAPE.stop, SHAPE.stop + len(DIRECTIONS))
-HOLLOW, MARKER_SIZE, TEXT_HEIGHT = range(DIRECTION.stop, DIRECTION.stop + 3)
+DIRECTIONS = (0.0, 90.0, -90.0, 180.0, 45.0, -45.0)  # of a label; ±45 stands for any slant
+DIRECTION = slice(0, len(DIRECTIONS))
+MARKER_SIZE, TEXT_HEIGHT = range(DIRECTION.stop, DIRECTION.stop + 2)
 COARSE_CHANNELS = TEXT_HEIGHT + 1
 UNIT_SIZE = 10.0  # sizes and heights come as the logarithm of their ratio to this
+
+# A second network looks at a patch around each marker, resized so that the marker spans half.
+PATCH_SIDE = 24
+LEAST_PATCH_SPAN = 12  # pixels
+SHAPE = slice(0, len(MARKER_SHAPES))
+HOLLOW = SHAPE.stop
 
 
 def ink_of(pixels: Picture) -> Picture:
     """The network's input, in which the paper is near 0 whether it is light or dark."""
     is_dark = np.median(pixels[::8, ::8].max(axis=2)) < 100
     return pixels if is_dark else 255 - pixels
+
+
+def marker_patches(ink: Picture, centres: Array, sizes: Array) -> Array:
+    """Patches × rows × columns × RGB, for fewer than a thousand markers."""
+    steps = (np.arange(PATCH_SIDE) + 0.5) / PATCH_SIDE - 0.5
+    reaches = np.maximum(2 * sizes, LEAST_PATCH_SPAN)[:, None] * steps
+    x, y = ((centres[:, [axis]] - 0.5 + reaches).astype(np.float32) for axis in (0, 1))
+    columns, rows = np.repeat(x, PATCH_SIDE, axis=0), np.repeat(y.reshape(-1, 1), PATCH_SIDE, 1)
+    stack = cv2.remap(ink, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return stack.reshape(-1, PATCH_SIDE, PATCH_SIDE, 3)
 
 
 def softmax(logits: Array) -> Array:

@@ -22,6 +22,7 @@ class Crop:
     pixels: Picture
     box: Box  # upright, in the picture
     color: Rgb
+    inked: Array  # where along the label its columns of ink lie
 
 
 def cut_out(pixels: Picture, label: Label) -> Crop | None:
@@ -40,7 +41,8 @@ def cut_out(pixels: Picture, label: Label) -> Crop | None:
     full = int(np.partition(inside, -1 - len(inside) // 30)[-1 - len(inside) // 30])
     if full < LEAST_CONTRAST:
         return None
-    ink = _ink_box(contrast > INK_LEVEL * full, expected)
+    is_ink = contrast > INK_LEVEL * full
+    ink = _ink_box(is_ink, expected)
     if ink is None:
         return None
     strong = window[ink.slices()][contrast[ink.slices()] >= 0.9 * contrast[ink.slices()].max()]
@@ -49,7 +51,8 @@ def cut_out(pixels: Picture, label: Label) -> Crop | None:
     margin = max(round(MARGIN * ink.height) - 1, 0)
     kept = window[ink.grown(1).slices()]
     crop = cv2.copyMakeBorder(kept, *[margin] * 4, cv2.BORDER_CONSTANT, value=paper.tolist())
-    return Crop(crop, _upright(ink.moved(left, top), axes), (red, green, blue))
+    inked = np.flatnonzero(is_ink[ink.slices()].any(axis=0)) + ink.left + left + 0.5
+    return Crop(crop, _upright(ink.moved(left, top), axes), (red, green, blue), inked)
 
 
 def _window(pixels: Picture, axes: Array, box: Box) -> Picture:

@@ -17,6 +17,8 @@ CORE_LEVEL = 110  # of 255
 SURE_CORE_LEVEL = 140  # a core must reach this somewhere
 TEXT_LEVEL = 115
 REACH = 0.9  # how far a label's box may lie from its core, in digit heights
+GLYPH_CELLS = 40  # the most in the core of a single letter
+DIRECTION_PRIORS = (3, 2, 1, 1, 1, 1)  # real charts turn their text less than the drawn ones
 SAME_SLANT = 12  # degrees within which slanted labels are taken to share their angle
 
 
@@ -28,7 +30,7 @@ class Label:
     cell_size: float
     height: float  # of a digit
     angle: float
-    doubt: float  # how likely it is to run the opposite way
+    chances: dict[float, float]  # of each angle at which it may run
 
     def axes(self) -> Array:
         """Rows: the directions in which the text runs, and from its top to its bottom."""
@@ -57,9 +59,12 @@ def find_labels(outputs: Outputs) -> list[Label]:
     order = np.argsort(owners[rows, columns], kind="stable")
     cells = np.column_stack([columns, rows])[order]
     groups = np.split(cells, np.flatnonzero(np.diff(owners[cells[:, 1], cells[:, 0]])) + 1)
-    return _sharing_slants(
-        [_label(outputs, group, distances[group[:, 1], group[:, 0]]) for group in groups]
-    )
+    labels = []
+    for group in groups:
+        off_core = distances[group[:, 1], group[:, 0]]
+        if not _is_data(outputs, group[off_core == 0]):
+            labels.append(_label(outputs, group, off_core))
+    return _sharing_slants(labels)
 
 
 def _sure_cores(core: Array) -> Array:
@@ -69,39 +74,50 @@ def _sure_cores(core: Array) -> Array:
     return np.asarray(sure[parts])
 
 
+def _is_data(outputs: Outputs, core: Array) -> bool:
+    """A hollow marker looks like an O, and a dash like an I. The likelier reading wins."""
+    text, marker, line = (
+        outputs.plane(name)[core[:, 1], core[:, 0]] for name in ("core", "centre", "line")
+    )
+    return bool(
+        line.mean() > text.mean() or (len(core) < GLYPH_CELLS and marker.max() > text.mean())
+    )
+
+
 def _label(outputs: Outputs, cells: Array, distances: Array) -> Label:
     core = cells[distances == 0]
     coarse = core * FINE_CELL // COARSE_CELL
     looks = outputs.coarse[:, coarse[:, 1], coarse[:, 0]].mean(axis=1)
     height = math.exp(looks[channels.TEXT_HEIGHT]) * channels.UNIT_SIZE
-    chances = dict(zip(DIRECTIONS, channels.softmax(looks[channels.DIRECTION]), strict=True))
-    angle = _angle(core, chances, height / FINE_CELL)
-    opposite = {0: 180, 180: 0, 90: -90, -90: 90}.get(round(angle))
+    guesses = channels.softmax(looks[channels.DIRECTION]) * DIRECTION_PRIORS
+    chances = _angles(
+        core, dict(zip(DIRECTIONS, guesses.tolist(), strict=True)), height / FINE_CELL
+    )
     size = FINE_CELL / outputs.scale
     return Label(
         cells=(cells[distances <= REACH * height / FINE_CELL] + 0.5) * size,
         cell_size=size,
         height=height / outputs.scale,
-        angle=angle,
-        doubt=0.0 if opposite is None else float(chances[opposite]),
+        angle=max(chances, key=chances.__getitem__),
+        chances=chances,
     )
 
 
-def _angle(core: Array, chances: dict[int, float], height: float) -> float:
-    """A long core shows the slope of its line. For a short one the network's guess stands."""
+def _angles(core: Array, guesses: dict[float, float], height: float) -> dict[float, float]:
+    """A long core shows the slope of its line. For a short one the network's guesses stand."""
     x, y = (core - core.mean(axis=0)).T
     across, down, both = float(x @ x), float(y @ y), float(x @ y)
     # An even bar of length L has a variance of L² / 12 along it.
     length = math.sqrt(12 * math.hypot(across - down, 2 * both) / len(core))
     if length < 1.3 * height:
-        return float(max(chances, key=lambda direction: chances[direction] * (2 - bool(direction))))
+        return guesses
     slope = -math.degrees(math.atan2(2 * both, across - down)) / 2
     wobble = max(4.0, math.degrees(0.35 * height / length))
     if abs(slope) < wobble:
-        return 0.0 if chances[0] >= chances[180] else 180.0
+        return {angle: guesses[angle] for angle in (0.0, 180.0)}
     if abs(slope) > 90 - wobble:
-        return 90.0 if chances[90] >= chances[-90] else -90.0
-    return slope
+        return {angle: guesses[angle] for angle in (90.0, -90.0)}
+    return {slope: 1.0}
 
 
 def _sharing_slants(labels: list[Label]) -> list[Label]:
@@ -112,8 +128,11 @@ def _sharing_slants(labels: list[Label]) -> list[Label]:
         if not slanted:
             continue
         weights = [len(labels[i].cells) for i in slanted]
-        usual = float(np.median(np.repeat([labels[i].angle for i in slanted], weights)))
+        usual = float(
+            np.sort(np.repeat([labels[i].angle for i in slanted], weights))[sum(weights) // 2]
+        )
         for i in slanted:
             if abs(labels[i].angle - usual) < SAME_SLANT or abs(labels[i].angle) == 45:
-                shared[i] = replace(labels[i], angle=usual)
+                chances = {usual: max(labels[i].chances.values()), 0.0: labels[i].chances.get(0, 0)}
+                shared[i] = replace(labels[i], angle=usual, chances=chances)
     return shared

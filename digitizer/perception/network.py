@@ -26,6 +26,7 @@ _LOCK = threading.Lock()  # a cv2.dnn network holds its input and output
 class Outputs:
     """The planes that `channels` describes, for a picture that was resized by `scale`."""
 
+    ink: Picture  # the input
     fine: Array  # probabilities, as uint8
     coarse: Array  # logits
     scale: float
@@ -54,11 +55,13 @@ def run_network(pixels: Picture, scale: float) -> Outputs:
     coarse = np.empty((COARSE_CHANNELS, height // COARSE_CELL, width // COARSE_CELL), np.float32)
     for rows, columns in _tiles(height, width):
         top, left = max(rows.start - TILE_OVERLAP, 0), max(columns.start - TILE_OVERLAP, 0)
-        parts = _forward(ink[top : rows.stop + TILE_OVERLAP, left : columns.stop + TILE_OVERLAP])
+        tile = ink[top : rows.stop + TILE_OVERLAP, left : columns.stop + TILE_OVERLAP]
+        parts = forward("segmenter", tile[None], ["fine", "coarse"])
+        parts[0] *= 255.99
         for whole, part, cell in zip((fine, coarse), parts, (FINE_CELL, COARSE_CELL), strict=True):
             target = whole[:, _cells(rows, 0, cell), _cells(columns, 0, cell)]
             target[...] = part[0, :, _cells(rows, top, cell), _cells(columns, left, cell)]
-    return Outputs(fine, coarse, scale)
+    return Outputs(ink, fine, coarse, scale)
 
 
 def _cells(pixels: slice, origin: int, cell: int) -> slice:
@@ -81,16 +84,16 @@ def _tiles(height: int, width: int) -> Iterator[tuple[slice, slice]]:
 
 
 @functools.cache
-def _network() -> cv2.dnn.Net:
-    content = (resources.files("digitizer.perception") / "segmenter.onnx").read_bytes()
+def _network(name: str) -> cv2.dnn.Net:
+    content = (resources.files("digitizer.perception") / f"{name}.onnx").read_bytes()
     return cv2.dnn.readNetFromONNX(np.frombuffer(content, np.uint8))
 
 
-def _forward(ink: Picture) -> list[Array]:
-    planes = np.ascontiguousarray(ink.transpose(2, 0, 1)[None], np.float32)
+def forward(name: str, inks: Array, outputs: list[str]) -> list[Array]:
+    """The outputs of one of the shipped networks for a stack of pictures."""
+    planes = np.ascontiguousarray(inks.transpose(0, 3, 1, 2), np.float32)
     planes *= 1 / 255
     with _LOCK:
-        network = _network()
+        network = _network(name)
         network.setInput(planes)
-        fine, coarse = network.forward(["fine", "coarse"])
-        return [fine * np.float32(255.99), coarse.copy()]
+        return [output.copy() for output in network.forward(outputs)]

@@ -3,12 +3,13 @@
 import cv2
 import numpy as np
 
-from digitizer.geometry import Array
+from digitizer.geometry import Array, Picture
 from digitizer.perception import channels
 from digitizer.perception.maps import Spots
-from digitizer.perception.network import Outputs
+from digitizer.perception.network import Outputs, forward
 
 FAINTEST = 0.12  # lower peaks are almost never markers
+BATCH = 256  # bounds the memory for patches
 
 
 def find_spots(outputs: Outputs, scale: float) -> Spots:
@@ -27,15 +28,26 @@ def find_spots(outputs: Outputs, scale: float) -> Spots:
     centres = (np.column_stack([columns + dx, rows + dy])[order] - 0.5) * channels.FINE_CELL
     cells = (centres // channels.COARSE_CELL).astype(int)
     cells = np.clip(cells, 0, np.array(outputs.coarse.shape[:0:-1]) - 1)
-    looks = outputs.coarse[:, cells[:, 1], cells[:, 0]].T
+    sizes = np.exp(outputs.coarse[channels.MARKER_SIZE, cells[:, 1], cells[:, 0]])
+    sizes *= channels.UNIT_SIZE
+    looks = _looks(outputs.ink, centres, sizes)
     factor = scale / outputs.scale
     return Spots(
         centres=centres * factor,
         scores=scores[order],
-        sizes=np.exp(looks[:, channels.MARKER_SIZE]) * channels.UNIT_SIZE * factor,
+        sizes=sizes * factor,
         shapes=channels.softmax(looks[:, channels.SHAPE]),
         hollow=(1 + np.tanh(looks[:, channels.HOLLOW] / 2)) / 2,
     )
+
+
+def _looks(ink: Picture, centres: Array, sizes: Array) -> Array:
+    looks = np.empty((len(centres), channels.HOLLOW + 1), np.float32)
+    for start in range(0, len(centres), BATCH):
+        batch = slice(start, start + BATCH)
+        patches = channels.marker_patches(ink, centres[batch], sizes[batch])
+        looks[batch] = forward("markers", patches, ["looks"])[0].reshape(len(patches), -1)
+    return looks
 
 
 def _peaks(heat: Array) -> tuple[Array, Array]:

@@ -11,12 +11,14 @@ from digitizer.geometry import Picture
 from digitizer.perception.crops import cut_out
 from digitizer.perception.labels import Label, find_labels
 from digitizer.perception.network import Outputs, run_network
+from digitizer.perception.regrouping import LabelReading, regrouped
 from digitizer.perception.sizing import guess_text_height, network_scale
 from digitizer.text.engine import Engine
 
 WRONG_SCALE = 1.4  # a first look that is off by more than this factor is taken again
 FEWEST_LABELS = 3  # to trust their height
-DOUBTFUL_DIRECTION = 0.02
+UNLIKELY_ANGLE = 0.08  # beside the likeliest
+LEAST_CONFIDENCE = 0.1  # added to each, so that the likelier angle decides between poor readings
 
 
 def find_words(pixels: Picture, engine: Engine) -> tuple[Word, ...]:
@@ -37,20 +39,24 @@ def look_at(pixels: Picture) -> tuple[Outputs, list[Label]]:
 
 
 def read_labels(pixels: Picture, labels: Sequence[Label], engine: Engine) -> tuple[Word, ...]:
-    """Reads each label, both ways where it is unclear which way it runs."""
+    kept, changed = regrouped(_read(pixels, labels, engine))
+    return tuple(reading.word for reading in [*kept, *_read(pixels, changed, engine)])
+
+
+def _read(pixels: Picture, labels: Sequence[Label], engine: Engine) -> list[LabelReading]:
+    """Reads each label at every angle that is likely, and keeps the best."""
     attempts = [
-        (index, way, crop)
+        (index, chance, way, crop)
         for index, label in enumerate(labels)
-        for way in _ways(label)
+        for way, chance in _ways(label)
         if (crop := cut_out(pixels, way))
     ]
-    transcripts = engine.read([crop.pixels for _, _, crop in attempts])
-    words: dict[int, Word] = {}
-    for (index, way, crop), read in zip(attempts, transcripts, strict=True):
-        if not read.text and not read.foreign:
-            continue
-        if index not in words or read.confidence > words[index].confidence:
-            words[index] = Word(
+    transcripts = engine.read([crop.pixels for *_, crop in attempts]) if attempts else []
+    best: dict[int, tuple[float, LabelReading]] = {}
+    for (index, chance, way, crop), read in zip(attempts, transcripts, strict=True):
+        merit = chance * (read.confidence + LEAST_CONFIDENCE)
+        if (read.text or read.foreign) and (index not in best or merit > best[index][0]):
+            word = Word(
                 text=read.text,
                 box=crop.box,
                 height=way.height,
@@ -60,12 +66,13 @@ def read_labels(pixels: Picture, labels: Sequence[Label], engine: Engine) -> tup
                 guesses=read.guesses,
                 foreign=read.foreign,
             )
-    return tuple(words.values())
+            best[index] = merit, LabelReading(word, way, crop.inked)
+    return [reading for _, reading in best.values()]
 
 
-def _ways(label: Label) -> list[Label]:
-    if label.angle == 180:  # no upright figure has text that stands on its head
-        return [replace(label, angle=0.0)]
-    if abs(label.angle) == 90 and label.doubt > DOUBTFUL_DIRECTION:
-        return [label, replace(label, angle=-label.angle)]
-    return [label]
+def _ways(label: Label) -> list[tuple[Label, float]]:
+    chances = dict(label.chances)
+    # No upright figure has text that stands on its head.
+    chances[0.0] = chances.get(0.0, 0) + chances.pop(180.0, 0)
+    least = UNLIKELY_ANGLE * max(chances.values())
+    return [(replace(label, angle=a), chance) for a, chance in chances.items() if chance >= least]

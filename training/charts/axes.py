@@ -34,14 +34,14 @@ def number_scale(dice: Dice, theme: Theme, count: int) -> Scale:
     before, after = (dice.uniform(0, 0.7), dice.uniform(0, 0.7)) if dice.chance(0.6) else (0, 0)
     span = count - 1 + before + after
     places = [(index + before) / span for index in range(count)]
-    if dice.chance(0.2):
-        kind, step, first = "log", 1.0, float(dice.randint(-count - 2, 3))
+    if dice.chance(0.22):
+        kind, step, first = "log", 1.0, float(dice.randint(-count - dice.choice((2, 2, 15)), 2))
         labels = wording.spell_powers(dice, [int(first) + index for index in range(count)])
         between = [math.log10(digit) for digit in range(2, 10)] if span < 8 else []
     else:
         kind = "linear"
         step = dice.choice((1, 1, 2, 5, 2.5)) * 10.0 ** dice.choice(
-            (-2, -1, -1, 0, 0, 0, 1, 1, 2, 3)
+            (-2, -1, -1, 0, 0, 0, 0, 1, 1, 2, 3)
         )
         first = step * dice.weighted({0: 5, 1: 1, -(count // 2): 2, dice.randint(-20, 20): 2})
         labels = wording.spell_ticks(dice, [first + step * index for index in range(count)])

@@ -42,9 +42,9 @@ def draw_facet_strip(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None
 def _draw_reference(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
     x, y = _somewhere(dice, box)
     color = dice.choice((theme.ink, (128, 128, 128), any_color(dice)))
-    pen = pick_pen(dice, color, max(theme.unit * dice.spread(0.08, 0.25), 0.8), 0.8)
+    pen = pick_pen(dice, color, max(theme.unit * dice.spread(0.08, 0.35), 0.8), 0.8)
     level, upright = [(box.left, y), (box.right, y)], [(x, box.top), (x, box.bottom)]
-    canvas.stroke(dice.choice((level, level, upright, corners_of(box)[1::2])), pen, "line")
+    canvas.stroke(dice.choice((level, level, upright, upright, corners_of(box)[1::2])), pen, "line")
     if dice.chance(0.3):
         lettering = replace(theme.notes, color=color)
         at = (x - theme.unit / 3, y - theme.unit / 3)

@@ -13,7 +13,6 @@ from training.charts.canvas import Canvas, Marker, Patch, Pen
 from training.charts.dice import Dice
 from training.charts.theme import Theme, pick_finish, pick_form, pick_marker, pick_pen
 
-
 LARGEST_MARKER = 26
 
 

@@ -20,8 +20,8 @@ PALETTES = (
     "66c2a5 fc8d62 8da0cb e78ac3 a6d854 ffd92f aec7e8 ffbb78 98df8a",
     "440154 3b528b 21918c 5ec962 fde725 0f283e 2876dd bababa",
 )
-DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (2, 2), (8, 4), (1, 3), (1, 1), (1, 1.65),
-          (5, 2, 1, 2, 1, 2), (4, 3, 1, 3))  # fmt: skip
+DASHES = ((3.7, 1.6), (1, 1.65), (6.4, 1.6, 1, 1.6), (4, 4), (2, 2), (8, 4), (5, 6), (1, 3),
+          (1, 1), (1, 1.65), (5, 2, 1, 2, 1, 2), (4, 3, 1, 3))  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def pick_theme(dice: Dice, unit: float) -> Theme:
         stretch=dice.uniform(0.75, 1.25) if dice.chance(0.12) else 1,
         hinted=dice.chance(0.25),
         script_size=dice.uniform(0.6, 0.85),
-        rise=dice.uniform(0.45, 0.7) if dice.chance(0.65) else dice.uniform(0.7, 1.1),
+        rise=dice.uniform(0.45, 0.7) if dice.chance(0.65) else dice.uniform(0.7, 1.2),
     )
     titles = replace(
         ticks,

@@ -109,7 +109,8 @@ def spell_ticks(dice: Dice, values: list[float]) -> list[str]:
     form = dice.weighted({f".{digits}f": 6, ".7g": 2, f",.{digits}f": 1.5, ".1e": 0.2})
     before, after = dice.weighted(
         {("", ""): 30, ("", "%"): 3, ("$", ""): 1, ("", "k"): 1.5, ("", "B"): 0.5, ("", " kg"): 0.6,
-         ("", "×10^{4}"): 0.6, ("", " %"): 0.4, ("", " million"): 0.4, ("", "ms"): 0.4, ("", " × 10^{−3}"): 0.3}
+         ("", "×10^{4}"): 0.6, ("", " %"): 0.4, ("", " million"): 0.4, ("", "ms"): 0.4,
+         ("", " × 10^{−3}"): 0.3}
     )  # fmt: skip
     signs = {
         "-": dice.choice("-−"),

@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 
 import digitizer.perception
-from training.segmenter.network import Segmenter
+from digitizer.perception.channels import PATCH_SIDE
+from training.segmenter.network import Networks, Segmenter
 
-WEIGHTS = Path(digitizer.perception.__file__).with_name("segmenter.onnx")
+PACKAGE = Path(digitizer.perception.__file__).parent
 
 
 class Shipped(nn.Module):
@@ -22,25 +23,34 @@ class Shipped(nn.Module):
         return fine.sigmoid(), coarse
 
 
-@click.command()
-@click.argument("folder", type=click.Path(exists=True, path_type=Path))
-def export(folder: Path) -> None:
-    network = Segmenter()
-    saved = torch.load(folder / "checkpoint.pt")
-    network.load_state_dict(saved["average"])
-    partial = WEIGHTS.with_suffix(".part")
+def _write(
+    network: nn.Module, name: str, outputs: list[str], free: dict[int, str], side: int
+) -> None:
+    partial = PACKAGE / f"{name}.part"
     torch.onnx.export(
-        Shipped(network).eval(),
-        (torch.zeros(1, 3, 64, 64),),
+        network.eval(),
+        (torch.zeros(1, 3, side, side),),
         partial,
         input_names=["ink"],
-        output_names=["fine", "coarse"],
-        dynamic_axes={"ink": {2: "height", 3: "width"}},
+        output_names=outputs,
+        dynamic_axes={"ink": free},
         opset_version=13,
         dynamo=False,
     )
-    partial.replace(WEIGHTS)
-    click.echo(f"{WEIGHTS} holds the weights after {saved['steps']} steps")
+    partial.replace(partial.with_suffix(".onnx"))
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+def export(folder: Path) -> None:
+    networks = Networks()
+    saved = torch.load(folder / "checkpoint.pt")
+    networks.load_state_dict(saved["average"])
+    _write(
+        Shipped(networks.segmenter), "segmenter", ["fine", "coarse"], {2: "height", 3: "width"}, 64
+    )
+    _write(networks.markers, "markers", ["looks"], {0: "count"}, PATCH_SIDE)
+    click.echo(f"{PACKAGE} holds the weights after {saved['steps']} steps")
 
 
 if __name__ == "__main__":

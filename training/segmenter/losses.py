@@ -11,7 +11,7 @@ from training.segmenter import samples
 # Small, rare things weigh more, so that each kind gets a fair share of the network.
 WEIGHTS = {
     "text": 5, "core": 9, "line": 8, "dashed": 6, "whisker": 14,
-    "bar": 5, "band": 2, "furniture": 3, "swatch": 10, "centre": 85,
+    "bar": 5, "band": 1.5, "furniture": 2.5, "swatch": 13, "centre": 85,
 }  # fmt: skip
 LINE, DASHED, TEXT, CORE, CENTRE = map(FINE.index, ("line", "dashed", "text", "core", "centre"))
 UNCROWDED = 0.07  # the mean of the centre map around a lone marker
@@ -40,27 +40,28 @@ def _size_loss(guesses: Tensor, stored: Tensor) -> Tensor:
 
 def coarse_losses(logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
     logits, targets = logits.permute(0, 2, 3, 1), targets.permute(0, 2, 3, 1)
-    on_marker = targets[..., samples.SHAPE_PLANE] > 0
+    on_marker = targets[..., samples.SIZE_PLANE] > 0
     on_label = targets[..., samples.DIRECTION_PLANE] > 0
-    marker, true_marker = logits[on_marker], targets[on_marker].long()
+    marker, true_marker = logits[on_marker], targets[on_marker]
     label, true_label = logits[on_label], targets[on_label].long()
     # The added counts keep a batch with few markers or labels from weighing them too much.
     per_marker, per_label = 1 / (len(marker) + 50), 1 / (len(label) + 200)
-    shape = functional.cross_entropy(
-        marker[:, channels.SHAPE], true_marker[:, samples.SHAPE_PLANE] - 1, reduction="sum"
-    )
-    hollow = functional.binary_cross_entropy_with_logits(
-        marker[:, channels.HOLLOW], true_marker[:, samples.HOLLOW_PLANE].float(), reduction="sum"
-    )
     direction = functional.cross_entropy(
         label[:, channels.DIRECTION], true_label[:, samples.DIRECTION_PLANE] - 1, reduction="none"
     ) @ (1.0 + 2 * true_label[:, samples.EMPHASIS_PLANE])
     size = _size_loss(marker[:, channels.MARKER_SIZE], true_marker[:, samples.SIZE_PLANE])
     height = _size_loss(label[:, channels.TEXT_HEIGHT], true_label[:, samples.HEIGHT_PLANE])
     return {
-        "shape": 0.7 * per_marker * shape,
-        "hollow": 0.3 * per_marker * hollow,
-        "size": 0.4 * per_marker * size,
-        "direction": 0.3 * per_label * direction,
+        "size": 0.6 * per_marker * size,
+        "direction": 0.5 * per_label * direction,
         "height": 0.6 * per_label * height,
+    }
+
+
+def look_losses(logits: Tensor, shapes: Tensor, hollow: Tensor) -> dict[str, Tensor]:
+    logits = logits.flatten(1)
+    return {
+        "shape": 0.3 * functional.cross_entropy(logits[:, channels.SHAPE], shapes),
+        "hollow": 0.3
+        * functional.binary_cross_entropy_with_logits(logits[:, channels.HOLLOW], hollow),
     }

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from digitizer.perception.channels import COARSE_CHANNELS, FINE
+from digitizer.perception.channels import COARSE_CHANNELS, FINE, HOLLOW, PATCH_SIDE
 
 
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -66,7 +66,20 @@ class Segmenter(nn.Module):
         return self.fine_head(self.up2(quarter, half)) + bypass, self.coarse_head(quarter)
 
 
-def new_network() -> Segmenter:
-    network = Segmenter()
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    return network
+class Networks(nn.Module):
+    """The segmenter, and the classifier of marker patches that is trained beside it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.segmenter = Segmenter()
+        self.markers = nn.Sequential(
+            _conv(3, 24, 4, 2),
+            _conv(24, 48, 3, 2),
+            _conv(48, 48),
+            _conv(48, 64, 3, 2),
+            nn.Conv2d(64, 96, PATCH_SIDE // 8, bias=False),
+            nn.BatchNorm2d(96),
+            nn.ReLU(inplace=True),
+            nn.Conv2d(96, HOLLOW + 1, 1),
+        )
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]

@@ -12,17 +12,24 @@ import torch
 from torch import Tensor
 
 from digitizer.geometry import Array, Box
-from digitizer.perception.channels import COARSE_CELL, DIRECTIONS, FINE, FINE_CELL, ink_of
+from digitizer.perception.channels import (
+    COARSE_CELL,
+    DIRECTIONS,
+    FINE,
+    FINE_CELL,
+    ink_of,
+    marker_patches,
+)
 from digitizer.perception.maps import MARKER_SHAPES
 from training.charts.canvas import DrawnLabel, DrawnSpot
 from training.charts.dice import Dice
 from training.charts.figure import Chart, draw_chart
 
-POOL_SIZE = 500
+POOL_SIZE = 300
 FIRST_POOL_SIZE = 120
 SIZE_STEPS = 8  # sizes are stored in bytes, in eighths of a pixel
-# The planes of the coarse targets. Classes count from 1, since 0 means that nothing is there.
-SHAPE_PLANE, HOLLOW_PLANE, SIZE_PLANE, DIRECTION_PLANE, HEIGHT_PLANE, EMPHASIS_PLANE = range(6)
+# The planes of the coarse targets. 0 means that nothing is there, so directions count from 1.
+SIZE_PLANE, DIRECTION_PLANE, HEIGHT_PLANE, EMPHASIS_PLANE = range(4)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class Sample:
     fine: Array
     coarse: Array
     sights: list[Array]
+    spots: list[DrawnSpot]  # those whose look can be learnt
 
 
 def centre_map(chart: Chart) -> Array:
@@ -77,7 +85,7 @@ def _clear_spots(spots: list[DrawnSpot]) -> list[DrawnSpot]:
 
 
 def _coarse_targets(chart: Chart, quarters: int) -> Array:
-    planes = np.zeros((6, *(side // COARSE_CELL for side in chart.pixels.shape[:2])), np.uint8)
+    planes = np.zeros((4, *(side // COARSE_CELL for side in chart.pixels.shape[:2])), np.uint8)
     for spot in _clear_spots(chart.spots):
         # The cells that a centre found a pixel away would fall in.
         rows, columns = (
@@ -86,9 +94,6 @@ def _coarse_targets(chart: Chart, quarters: int) -> Array:
             )
             for at in (spot.y, spot.x)
         )
-        # A turned triangle points another way, so turned charts teach no shapes.
-        planes[SHAPE_PLANE, rows, columns] = 0 if quarters else MARKER_SHAPES.index(spot.shape) + 1
-        planes[HOLLOW_PLANE, rows, columns] = spot.hollow
         planes[SIZE_PLANE, rows, columns] = min(spot.size * SIZE_STEPS, 255)
     for label in chart.labels:
         corners = np.round((label.corners / COARSE_CELL - 0.5) * 16).astype(np.int32)
@@ -123,7 +128,8 @@ def to_sample(chart: Chart, quarters: int = 0) -> Sample:
         )
     ]
     sights.append(np.argwhere(coarse[..., EMPHASIS_PLANE]).astype(np.int16) * COARSE_CELL)
-    return Sample(ink, fine, coarse, [places for places in sights if len(places)])
+    sights = [places for places in sights if len(places)]
+    return Sample(ink, fine, coarse, sights, [] if quarters else _clear_spots(chart.spots))
 
 
 class Pool:
@@ -146,6 +152,24 @@ class Pool:
             for arrays in zip(*crops, strict=True)
         )
         return ink / 255, fine / 255, coarse
+
+    def patches(self, count: int) -> tuple[Tensor, Tensor, Tensor]:
+        """Patches of markers, as loosely placed as found ones, with shape and hollowness."""
+        dice, patches, spots = self._dice, [], []
+        for sample in dice.choices([s for s in self._samples if s.spots], k=count // 2):
+            pair = dice.choices(sample.spots, k=2)
+            sizes = np.array([spot.size for spot in pair])
+            misses = dice.bulk.normal(0, 0.3 + 0.04 * sizes[:, None], (2, 2))
+            centres = np.array([(spot.x, spot.y) for spot in pair]) + misses
+            cut = marker_patches(sample.ink, centres, sizes * dice.bulk.lognormal(0, 0.14, 2))
+            patches.append(cut[..., dice.sample(range(3), 3)])
+            spots += pair
+        return (
+            torch.from_numpy(np.ascontiguousarray(np.concatenate(patches))).permute(0, 3, 1, 2)
+            / 255,
+            torch.tensor([MARKER_SHAPES.index(spot.shape) for spot in spots]),
+            torch.tensor([float(spot.hollow) for spot in spots]),
+        )
 
     def _crop(self, sample: Sample, side: int) -> tuple[Array, Array, Array]:
         dice, shape = self._dice, sample.ink.shape[:2]

@@ -11,16 +11,17 @@ import click
 import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from training.segmenter.losses import coarse_losses, fine_losses
+from training.segmenter.losses import coarse_losses, fine_losses, look_losses
 from training.segmenter.muon import Muon
-from training.segmenter.network import new_network
+from training.segmenter.network import Networks
 from training.segmenter.samples import Pool
 
 # Crops and their side. Small ones are varied, and large ones teach the use of context.
 BATCHES = ((10, 112), (8, 128), (5, 176))
+PATCHES = 48
 MUON_RATE, ADAM_RATE = 0.012, 0.004
 WARM_UP_STEPS = 30
-AVERAGE_EVERY, SAVE_EVERY = 4, 200
+NEW_CHART_EVERY, AVERAGE_EVERY, SAVE_EVERY = 2, 4, 100
 
 
 @click.command()
@@ -34,7 +35,7 @@ def train(folder: Path, minutes: float, first: float, last: float) -> None:
     torch.manual_seed(0)
     folder.mkdir(parents=True, exist_ok=True)
     checkpoint = folder / "checkpoint.pt"
-    network, done = new_network(), 0
+    network, done = Networks(), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["network"])
@@ -50,10 +51,13 @@ def train(folder: Path, minutes: float, first: float, last: float) -> None:
         progress = min((time.monotonic() - start) / (60 * minutes), 1)
         step += 1
         share = (first + (last - first) * progress) * min(step / WARM_UP_STEPS, 1)
-        pool.add_chart()
+        if step % NEW_CHART_EVERY == 0:
+            pool.add_chart()
         ink, fine, coarse = pool.batch(*BATCHES[step % len(BATCHES)])
-        fine_logits, coarse_logits = network(ink)
+        fine_logits, coarse_logits = network.segmenter(ink)
         losses = fine_losses(fine_logits, fine, coarse) | coarse_losses(coarse_logits, coarse)
+        patches, shapes, hollow = pool.patches(PATCHES)
+        losses |= look_losses(network.markers(patches), shapes, hollow)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)

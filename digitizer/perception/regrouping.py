@@ -1,0 +1,133 @@
+"""Mends labels that the network ran together or broke apart, now that their text is known.
+
+A gap the width of a space may lie within a title or between two tick labels. Numbers side by
+side are separate labels; words side by side are one, unless they are spaced out like ticks.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from digitizer.findings import Word
+from digitizer.geometry import Array, Box
+from digitizer.perception.labels import Label
+
+# In digit heights.
+WIDEST_SPACE = 0.85
+EXPONENT_GAP = 0.45
+TICK_JITTER = 0.4
+SAME_HEIGHT = 1.35  # as a ratio
+SAME_COLOR = 70
+
+_NUMERAL = r"[−$]?\d*[.,]?\d+[⁻⁰¹²³⁴-⁹]*[%kKMB]?"
+_NUMBER = re.compile(rf"{_NUMERAL}( \d{{3}})*")
+_NUMBERS = re.compile(rf"{_NUMERAL}( {_NUMERAL})+")
+_THOUSANDS = re.compile(r"[−$]?[1-9]\d{0,2}( \d{3})+([.,]\d+)?")
+_EXPONENT = re.compile(r"[−⁻-]?[\d⁰¹²³⁴-⁹]{1,2}")
+
+
+@dataclass(frozen=True, eq=False)
+class LabelReading:
+    word: Word
+    label: Label
+    inked: Array  # where along the label its columns of ink lie
+
+    @cached_property
+    def span(self) -> Box:
+        """Its box along its own axes."""
+        return self.label.extent()._replace(left=self.inked[0] - 0.5, right=self.inked[-1] + 0.5)
+
+
+def regrouped(readings: Sequence[LabelReading]) -> tuple[list[LabelReading], list[Label]]:
+    """The readings that stand, and the labels to read in place of the others."""
+    spaced_thousands = sum(bool(_THOUSANDS.fullmatch(r.word.text)) for r in readings) > 1
+    kept, changed = [], []
+    for chain in _chains(readings):
+        if len(chain) > 1:
+            changed.append(_joined(chain))
+        elif pieces := _numbers_in(chain[0], spaced_thousands):
+            changed += pieces
+        else:
+            kept += chain
+    return kept, changed
+
+
+def _numbers_in(reading: LabelReading, spaced_thousands: bool) -> list[Label]:
+    """A label for each number, if the reading is a row of them."""
+    text, label = reading.word.text, reading.label
+    is_one = _THOUSANDS.fullmatch(text) and (spaced_thousands or " 0" in text)
+    if is_one or not _NUMBERS.fullmatch(text):
+        return []
+    gaps = np.diff(reading.inked)
+    widest = np.sort(np.argsort(-gaps, kind="stable")[: text.count(" ")])
+    pieces = np.searchsorted(
+        reading.inked[widest] + gaps[widest] / 2, label.cells @ label.axes()[0]
+    )
+    return [
+        replace(label, cells=label.cells[pieces == piece], chances={label.angle: 1})
+        for piece in set(pieces.tolist())
+    ]
+
+
+def _joined(chain: Sequence[LabelReading]) -> Label:
+    first = chain[0].label
+    cells = np.vstack([reading.label.cells for reading in chain])
+    return replace(first, cells=cells, chances={first.angle: 1})
+
+
+def _chains(readings: Sequence[LabelReading]) -> list[list[LabelReading]]:
+    """The readings in groups, each of which is one label."""
+    chains = []
+    for angle in sorted({reading.label.angle for reading in readings}):
+        alike = sorted((r for r in readings if r.label.angle == angle), key=lambda r: r.span.left)
+        spans = np.array([reading.span for reading in alike])
+        chain_of: list[list[LabelReading]] = []
+        for index, reading in enumerate(alike):
+            beside = (spans[:, 1] < reading.span.bottom) & (spans[:, 3] > reading.span.top)
+            near = spans[:index, 2] > reading.span.left - WIDEST_SPACE * reading.label.height
+            for before in np.flatnonzero(beside[:index] & near).tolist():
+                first = chain_of[before][-1]
+                if _is_exponent(first, reading) or _continues(first, reading, spans[beside]):
+                    chain_of.append(chain_of[before])
+                    break
+            else:
+                chain_of.append([])
+                chains.append(chain_of[-1])
+            chain_of[-1].append(reading)
+    return chains
+
+
+def _is_exponent(base: LabelReading, raised: LabelReading) -> bool:
+    return bool(
+        re.fullmatch(r"(.*[×·x] ?)?10|2", base.word.text)
+        and _EXPONENT.fullmatch(raised.word.text)
+        and abs(raised.span.left - base.span.right) < EXPONENT_GAP * base.label.height
+        and raised.span.bottom < base.span.bottom - base.label.height / 3
+    )
+
+
+def _continues(first: LabelReading, second: LabelReading, row: Array) -> bool:
+    low, high = sorted((first.label.height, second.label.height))
+    shared = min(first.span.bottom, second.span.bottom) - max(first.span.top, second.span.top)
+    tint = max(abs(a - b) for a, b in zip(first.word.color, second.word.color, strict=True))
+    return (
+        high < SAME_HEIGHT * low
+        and shared > 0.75 * min(first.span.height, second.span.height)
+        and -high < second.span.left - first.span.right < WIDEST_SPACE * high
+        and tint < SAME_COLOR
+        and not all(_NUMBER.fullmatch(reading.word.text) for reading in (first, second))
+        and not _spaced_like_ticks(first.span.centre[0], second.span.centre[0], row, high)
+    )
+
+
+def _spaced_like_ticks(first: float, second: float, row: Array, height: float) -> bool:
+    """Whether the step from one middle to the next leads to further labels in their row."""
+    middles, step = (row[:, 0] + row[:, 2]) / 2, second - first
+    places = first + step * np.array([-2, -1, 2, 3])
+    is_taken = np.abs(middles - places[:, None]).min(axis=1) < TICK_JITTER * height
+    return bool(is_taken[1] or is_taken[2]) and (len(row) == 3 or is_taken.sum() > 1)
