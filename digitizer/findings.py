@@ -63,6 +63,7 @@ class Ruler:
     words: tuple[Word, ...] = ()
     color: Rgb | None = None  # of its labels or title, which ties series to a twin axis
     warnings: tuple[PanelWarning, ...] = ()
+    labels: tuple[tuple[str, float], ...] = ()  # as read and placed, those off the scale too
 
 
 @dataclass(frozen=True, slots=True)

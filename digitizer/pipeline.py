@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from digitizer.findings import Contents, Entry, Key, Legend, Plot, Style, Word
 from digitizer.geometry import Box
+from digitizer.layout.hints import apply_hints
 from digitizer.layout.plots import find_plots
 from digitizer.layout.titles import find_titles
 from digitizer.legend.finding import find_legends
@@ -17,7 +18,7 @@ from digitizer.series.naming import name_traces
 from digitizer.series.printed import use_printed_values
 from digitizer.series.rescale import rescaled
 from digitizer.series.sampling import sampled
-from digitizer.series.selection import keeps_figure, narrowed
+from digitizer.series.selection import keeps_figure, kept_panels, narrowed
 from digitizer.series.values import to_panel
 from digitizer.sources.opening import sheets_of
 from digitizer.sources.sheet import LostSheet, Sheet
@@ -41,19 +42,22 @@ def read_figures(content: bytes, options: Options) -> tuple[Figure, ...]:
 
 def read_figure(sheet: Sheet, engine: Engine, options: Options, place: int) -> Figure:
     view = view_of(sheet, engine, options.crop)
-    plots = find_plots(view.scene, options)
+    plots = find_plots(view.scene)
     legends = find_legends(view.scene, plots)
     titles = find_titles(view.scene, plots, legends)
+    plots = [
+        apply_hints(plot, view.scene, options) if kept else plot
+        for plot, kept in zip(titles.plots, kept_panels(titles.plots, options), strict=True)
+    ]
     readings = [
-        _read_panel(view, plot, titles.plots, legends, titles.free_words, options)
-        for plot in titles.plots
+        _read_panel(view, plot, plots, legends, titles.free_words, options) for plot in plots
     ]
     if options.debug:
         from digitizer.export.debug import write_debug
 
         contents = [contents for _, contents in readings]
         stem = f"figure-{place}"
-        write_debug(options.debug, stem, view.scene, view.maps, titles.plots, legends, contents)
+        write_debug(options.debug, stem, view.scene, view.maps, plots, legends, contents)
     return Figure(
         size=view.size,
         panels=tuple(sampled(rescaled(panel, 1 / view.scale), options) for panel, _ in readings),

@@ -14,7 +14,9 @@ import numpy as np
 from digitizer.findings import Rule, Scene
 from digitizer.geometry import Array, Box
 
-LONG_RULE = 2.4  # text heights; a shorter rule is a tick
+# Sizes in text heights.
+LONG_RULE = 2.4  # a shorter rule is a tick
+SHORTEST_AXIS = 3.0
 
 
 class Span(NamedTuple):
@@ -45,6 +47,12 @@ def across(box: Box, level: bool) -> Span:
     return along(box, not level)
 
 
+def box_of(own: Span, other: Span, level: bool) -> Box:
+    """The box that is `own` along an axis and `other` across it."""
+    width, height = (own, other) if level else (other, own)
+    return Box(width.start, height.start, width.end, height.end)
+
+
 class Rules:
     """Rules of one direction, as columns of numbers."""
 
@@ -55,6 +63,7 @@ class Rules:
         self.end: Array = table[:, 2]
         self.width: Array = table[:, 3]
         self.length: Array = self.end - self.start
+        self.grey: Array = np.array([sum(rule.color) / 3 for rule in rules])
 
     def shared(self, span: Span) -> Array:
         shared: Array = np.minimum(self.end, span.end) - np.maximum(self.start, span.start)

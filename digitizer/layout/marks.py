@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from digitizer.findings import Word
 from digitizer.geometry import Array
 from digitizer.layout.bearings import LONG_RULE, Bearing, Span, along
+from digitizer.scales.labels import Label
 
 # Sizes in text heights.
 REACH = 3.0  # from the labels to their ticks
@@ -50,22 +52,29 @@ def unmarked_places(words: Sequence[Word], level: bool) -> Places:
     return Places(tuple(pixels), tuple(_looseness(word, level) for word in words), 0, ())
 
 
+def labels_of(words: Sequence[Word], places: Places) -> list[Label]:
+    return [
+        Label(word.text, pixel, tolerance, word.guesses, word.confidence)
+        for word, pixel, tolerance in zip(words, places.pixels, places.tolerances, strict=True)
+    ]
+
+
 def find_places(
-    words: Sequence[Word], bearing: Bearing, inner: float, facing: int, extent: Span
+    words: Sequence[Word], bearing: Bearing, classes: Sequence[Array], extent: Span
 ) -> Places:
-    """The places of labels whose edge nearest the plot is at `inner`."""
+    """The places of labels, by the first class of marks that ties most of them."""
     loose = unmarked_places(words, bearing.level)
-    classes = list(_mark_classes(bearing, inner, facing, extent))
     if not classes:
         return loose
     height = float(np.median([word.height for word in words]))
-    ties = [
-        _tied(centres, marks, words, bearing.level, height)
-        for marks in classes
-        for centres in anchors(words, bearing.level)
-    ]
-    pixels, tied = max(ties, key=lambda tie: int(tie[1].sum()))
-    all_marks = tuple(max(classes, key=len).tolist())
+    pixels, tied = np.empty(0), np.zeros(len(words), bool)
+    for marks, centres in product(classes, anchors(words, bearing.level)):
+        tie = _tied(centres, marks, words, bearing.level, height)
+        if tie[1].sum() > tied.sum():
+            pixels, tied = tie
+        if tied.all():
+            break
+    all_marks = tuple(m for m in max(classes, key=len).tolist() if extent.holds(m, 1))
     if tied.sum() < max(0.5 * len(words), min(2, len(words))):
         return Places(loose.pixels, loose.tolerances, 0, all_marks)
     tight = max(1.3 * bearing.resolution, 0.12 * height, 0.002 * extent.length)
@@ -77,24 +86,21 @@ def _looseness(word: Word, level: bool) -> float:
     return LOOSE * word.height + 0.06 * along(word.box, level).length
 
 
-def _mark_classes(bearing: Bearing, inner: float, facing: int, extent: Span) -> Iterator[Array]:
-    """The long ticks, all ticks, the grid lines, and all of these: the likeliest to be named first."""
+def mark_classes(bearing: Bearing, inner: float, facing: int, extent: Span) -> list[Array]:
+    """The long ticks, all ticks, the grid lines, and all of these, beside labels at `inner`."""
     rules, unit = bearing.crossing, bearing.unit
     strip = Span(*sorted((inner - facing * 0.2 * unit, inner + facing * REACH * unit)))
-    beside = rules.within(extent, 0.5 * unit) & (rules.shared(strip) > 0)
-    short = rules.length < LONG_RULE * unit
-    ticks, grid = beside & short & (rules.width > 0), beside & ~short
-    if ticks.any():
-        for share in (0.8, 0.0):
-            long_enough = rules.length >= share * np.percentile(rules.length[ticks], 92)
-            yield _distinct(rules.at[ticks & long_enough])
-    if (grid & (rules.width > 0)).any():
-        yield _distinct(rules.at[grid & (rules.width > 0)])
-    if (ticks | grid).any():
-        lines = rules.at[(ticks | grid) & (rules.width > 0)]
-        edges = rules.at[grid & (rules.width == 0)]
-        apart = np.abs(edges[:, None] - lines).min(axis=1, initial=np.inf) > 0.3 * unit
-        yield _distinct(np.r_[lines, edges[apart]])
+    beside = np.flatnonzero(rules.within(extent, 0.5 * unit) & (rules.shared(strip) > 0))
+    if not beside.size:
+        return []
+    at, length, drawn = rules.at[beside], rules.length[beside], rules.width[beside] > 0
+    short = length < LONG_RULE * unit
+    ticks = short & drawn
+    major = np.sort(length[ticks])[int(0.92 * (ticks.sum() - 1) + 0.5)] if ticks.any() else 0.0
+    apart = np.abs(at[:, None] - at[drawn]).min(axis=1, initial=np.inf) > 0.3 * unit
+    chosen = (ticks & (length >= 0.8 * major), ticks, ~short & drawn, drawn | (~short & apart))
+    distinct = {members.tobytes(): members for members in chosen if members.any()}
+    return [_distinct(at[members]) for members in distinct.values()]
 
 
 def _distinct(places: Array) -> Array:

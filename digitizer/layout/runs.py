@@ -1,26 +1,23 @@
-"""Runs of labels that may be an axis, each with the stretch that it measures and a score.
-
-A lane of words may hold the labels of several panels. It is cut up in three ways, by the lines
-beside it, by the numbers that agree on a scale, and by its gaps, and the pieces compete later.
-"""
+"""Runs of labels that may be an axis, each with the stretch that it measures and a score."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from digitizer.findings import Scene, Word
-from digitizer.layout.bearings import Bearing, Span, across, along
+from digitizer.layout.bearings import Bearing, Span
 from digitizer.layout.lanes import find_lanes
-from digitizer.layout.marks import REACH, Places, find_places, unmarked_places
-from digitizer.scales.dates import partials
-from digitizer.scales.labels import Label, Scale
+from digitizer.layout.marks import Places, find_places, labels_of, mark_classes
+from digitizer.layout.stretches import Lane, Stretch, inner_edge
+from digitizer.layout.wrapping import continued, merged, parted, stacked
+from digitizer.scales.labels import Scale
 from digitizer.scales.numerals import numerals
-from digitizer.scales.reading import agreeing_labels, read_scale
+from digitizer.scales.reading import read_scale
 
-SHORTEST_AXIS = 3.0  # text heights
 MOST_WORDS = 1200  # more are a page of text, of which the numbers are enough
 
 
@@ -28,7 +25,8 @@ MOST_WORDS = 1200  # more are a page of text, of which the numbers are enough
 class Run:
     level: bool
     facing: int  # 1 if the plot lies at greater pixels than the labels, else -1
-    words: tuple[Word, ...]
+    words: tuple[Word, ...]  # as the scene has them
+    labels: tuple[Word, ...]  # one for each tick
     inner: float  # the labels' edge that is nearest the plot
     extent: Span
     spine: float | None  # the line beside the labels
@@ -44,143 +42,86 @@ class Run:
     def edge(self) -> float:
         return self.inner if self.spine is None else self.spine
 
+    @property
+    def usual_side(self) -> bool:
+        """Below the plot, or to its left."""
+        return self.facing == (-1 if self.level else 1)
+
+    @cached_property
+    def step(self) -> float:
+        """The widest gap between two labels."""
+        return float(np.diff(self.places.pixels).max(initial=0))
+
+    @cached_property
+    def ids(self) -> frozenset[int]:
+        return frozenset(map(id, self.words))
+
 
 def find_runs(scene: Scene, bearing: Bearing) -> list[Run]:
     words = sorted(scene.words, key=lambda word: not numerals(word.text))[:MOST_WORDS]
     runs: dict[object, Run | None] = {}
     for lane in find_lanes(words, bearing.level):
-        groups = list(_agreeing_groups(lane, bearing.level))
-        for facing in (1, -1):
-            for extent, spine in _stretches(lane, groups, bearing, facing):
-                members = _members(lane, extent, bearing)
-                key = (tuple(map(id, members)), facing, round(extent.start), round(extent.end))
-                if members and key not in runs:
-                    runs[key] = make_run(members, bearing, facing, extent, spine)
+        for stretch in Lane(lane, bearing).stretches():
+            key = (*map(id, stretch.words), stretch.facing, *map(round, stretch.extent))
+            if stretch.words and key not in runs:
+                runs[key] = _run_of(stretch, bearing, words)
     return [run for run in runs.values() if run and run.score > 0]
 
 
-def labels_of(words: Sequence[Word], places: Places) -> list[Label]:
-    return [
-        Label(word.text, pixel, tolerance, word.guesses, word.confidence)
-        for word, pixel, tolerance in zip(words, places.pixels, places.tolerances, strict=True)
-    ]
-
-
-def make_run(
-    words: Sequence[Word], bearing: Bearing, facing: int, extent: Span, spine: float | None
-) -> Run | None:
-    inner = _inner_edge(words, bearing.level, facing)
-    places = find_places(words, bearing, inner, facing, extent)
-    if len(words) == 1 and not places.marked:
+def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run | None:
+    words, facing, extent, spine = stretch
+    inner = inner_edge(words, bearing.level, facing)
+    classes = mark_classes(bearing, inner, facing, extent)
+    if len(words) == 1 and not classes:
         return None
-    if len(words) > 1 and np.diff(places.pixels).min() < 0.5 * bearing.unit:
+    groups = stacked(words, bearing.level)
+    labels = [merged(group) for group in groups]
+    if bearing.level and classes:
+        labels = [part for label in labels for part in parted(label, classes[0])]
+    places = find_places(labels, bearing, classes, extent)
+    if len(labels) == 1 and not places.marked:
         return None
-    marks = [mark for mark in places.marks if extent.holds(mark, 1)]
-    scale = read_scale(labels_of(words, places), marks)
+    if np.diff(places.pixels).min(initial=np.inf) < 0.5 * bearing.unit:
+        return None
+    scale = read_scale(labels_of(labels, places), places.marks)
     if scale is None:
         return None
+    may_wrap = bearing.level and facing < 0 and len(groups) == len(labels)
+    if may_wrap and scale.axis.scale in ("category", "date") and abs(labels[0].angle) < 10:
+        groups = continued(groups, others, extent)
+        if sum(map(len, groups)) > len(words):
+            words, labels = [w for group in groups for w in group], [merged(g) for g in groups]
+            scale = read_scale(labels_of(labels, places), places.marks) or scale
     score = _score(scale, places, extent, spine is not None)
-    return Run(bearing.level, facing, tuple(words), inner, extent, spine, places, scale, score)
+    return Run(
+        bearing.level,
+        facing,
+        tuple(words),
+        tuple(labels),
+        inner,
+        extent,
+        spine,
+        places,
+        scale,
+        score,
+    )
 
 
 def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float:
     """Roughly the logarithm of the odds that these words label an axis."""
     count, agreeing = len(places.pixels), len(scale.agreeing)
-    marked = places.marked / count
-    support = 1.5 * marked * min(count, 4) / 2 + has_spine
-    if scale.axis.scale != "category" and (scale.axis.scale != "other" or not scale.doubts):
-        proof = 2.0 * min(agreeing - 2, 3) + 0.3 * agreeing if agreeing > 1 else 1.0
-        return 1 + support + proof - 0.7 * (count - agreeing)
-    if count == 1:
-        return support - 1.5
+    support = 0.75 * places.marked / count * min(count, 4) + has_spine
     gaps = np.diff(places.pixels)
-    even = np.abs(gaps / np.median(gaps) - 1) < 0.12
+    step = float(np.median(gaps)) if count > 1 else extent.length / 2
     margins = np.array([places.pixels[0] - extent.start, extent.end - places.pixels[-1]])
-    vacant = np.maximum(margins / np.median(gaps) - 1.2, 0).sum()
-    regularity = min(even.sum() - 1, 3) * 0.7 - min((~even).sum(), 4) * 0.7
-    return float(0.5 + support + regularity + 0.15 * min(count, 20) - min(vacant, 3))
-
-
-def _inner_edge(words: Sequence[Word], level: bool, facing: int) -> float:
-    edges = sorted(facing * across(word.box, level)[facing > 0] for word in words)
-    return facing * edges[int(0.75 * len(edges))]
-
-
-def _members(lane: Sequence[Word], extent: Span, bearing: Bearing) -> list[Word]:
-    pixels = unmarked_places(lane, bearing.level).pixels
-    slack = 0.8 * bearing.unit
-    return [word for word, pixel in zip(lane, pixels, strict=True) if extent.holds(pixel, slack)]
-
-
-def _agreeing_groups(lane: Sequence[Word], level: bool) -> Iterator[list[Word]]:
-    """The sets of three or more labels, one after another along the lane, that share a scale."""
-    if sum(bool(numerals(word.text) or partials(word.text)) for word in lane) < 3:
-        return
-    agreeing = agreeing_labels(labels_of(lane, unmarked_places(lane, level)))
-    if len(agreeing) >= 3:
-        yield [lane[index] for index in agreeing]
-        yield from _agreeing_groups(lane[: agreeing[0]], level)
-        yield from _agreeing_groups(lane[agreeing[-1] + 1 :], level)
-
-
-def _stretches(
-    lane: Sequence[Word], groups: Sequence[Sequence[Word]], bearing: Bearing, facing: int
-) -> Iterator[tuple[Span, float | None]]:
-    """Stretches of the lane that one axis may cover, each with its spine."""
-    rules, unit = bearing.parallel, bearing.unit
-    away = facing * (rules.at - _inner_edge(lane, bearing.level, facing))
-    beside = np.flatnonzero((away > -0.3 * unit) & (away < REACH * unit))
-    middles = [along(word.box, bearing.level).middle for word in lane]
-    spines = [
-        (rules.span(index), float(rules.at[index]))
-        for index in beside[np.argsort(away[beside], kind="stable")]
-        if rules.length[index] >= SHORTEST_AXIS * unit
-    ]
-    for span, at in spines:
-        held = [group for group in groups if span.shared(_hull(group, bearing.level)) > unit]
-        if len(held) > 1:
-            yield from ((piece, at) for piece in _divided(span, at, held, bearing))
-        if any(span.holds(middle, unit) for middle in middles):
-            yield span, at
-    for group in (*groups, *_close_groups(lane, bearing.level)):
-        hull = _hull(group, bearing.level)
-        if hull.length >= 0.6 * SHORTEST_AXIS * unit and not any(
-            span.holds(hull.start, 1.5 * unit) and span.holds(hull.end, 1.5 * unit)
-            for span, _ in spines
-        ):
-            yield hull, None
-
-
-def _hull(words: Sequence[Word], level: bool) -> Span:
-    pixels = unmarked_places(words, level).pixels
-    return Span(pixels[0], pixels[-1])
-
-
-def _close_groups(lane: Sequence[Word], level: bool) -> Iterator[list[Word]]:
-    """The lane cut wherever a gap is much wider than the gaps beside it."""
-    gaps = np.diff(unmarked_places(lane, level).pixels)
-    if not gaps.size:
-        return
-    beside = np.minimum(np.r_[gaps[1:], np.inf], np.r_[np.inf, gaps[:-1]])
-    cuts = np.flatnonzero(gaps > 1.25 * beside) + 1
-    for piece in np.split(np.arange(len(lane)), cuts):
-        if len(piece) > 1:
-            yield [lane[index] for index in piece]
-
-
-def _divided(
-    span: Span, at: float, groups: Sequence[Sequence[Word]], bearing: Bearing
-) -> Iterator[Span]:
-    """A spine that facets share, cut between their labels, at a wall if one stands there."""
-    rules, unit = bearing.crossing, bearing.unit
-    is_wall = (rules.length > SHORTEST_AXIS * unit) & (rules.shared(Span(at, at)) > -0.5 * unit)
-    hulls = sorted(_hull(group, bearing.level) for group in groups)
-    start = span.start
-    for before, after in zip(hulls, hulls[1:], strict=False):
-        gap = Span(before.end, after.start)
-        walls = np.flatnonzero(is_wall & rules.within(gap, 0.4 * unit))
-        prominence = rules.width[walls] - np.abs(rules.at[walls] - gap.middle) / (10 * unit)
-        cut = float(rules.at[walls[prominence.argmax()]]) if walls.size else gap.middle
-        yield Span(start, cut)
-        start = cut
-    yield Span(start, span.end)
+    vacant = min(float(np.maximum(margins / step - 1.2, 0).sum()), 3)
+    if scale.axis.scale != "category" and (scale.axis.scale != "other" or not scale.doubts):
+        proof = (1.5, 0.0, 2.0, 3.0, 3.5)[min(agreeing, 5) - 1] + 0.2 * min(agreeing, 20)
+        return 1 + support + proof - 0.5 * (count - agreeing) - 0.3 * vacant
+    if count == 1:
+        return support - 1.5 - vacant
+    even = np.abs(gaps / step - 1) < 0.12
+    regularity = 0.7 * (min(int(even.sum()) - 1, 3) - min(int((~even).sum()), 4))
+    if scale.axis.scale == "other":
+        regularity = max(regularity, 0)
+    return 0.5 + support + regularity + 0.2 * min(count, 20) - vacant

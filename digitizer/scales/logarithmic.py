@@ -9,6 +9,7 @@ import numpy as np
 
 from digitizer.geometry import Array
 from digitizer.scales.fitting import Fit
+from digitizer.scales.numerals import UNUSUAL, Numeral, tidy
 
 STEPS = np.log10(np.arange(1, 11))
 NEAR = 0.9  # pixels between a mark and the place where the pattern puts it
@@ -73,3 +74,16 @@ def _count_between(marks: Array, slope: float, offset: float) -> float:
     amounts = (marks[[0, -1]] - offset) / slope
     ranks = 9 * np.floor(amounts) + 10 ** (amounts % 1)
     return abs(float(ranks[1] - ranks[0])) + 1
+
+
+def with_leading_digits(options: list[list[Numeral]]) -> list[list[Numeral]]:
+    """Adds what a minor tick means where it prints only its first digit, as in `5 10 2 5 100`."""
+    printed = [first[0].value for first in options if first]
+    decades = {math.floor(math.log10(v) + 1e-9) for v in printed if v > 0 and v not in range(2, 10)}
+    powers = sorted({power for decade in decades for power in (decade - 1, decade)} - {0})
+    return [
+        [*label, *(Numeral(tidy(label[0].value * 10.0**p), cost=UNUSUAL) for p in powers)]
+        if label and label[0].value in range(2, 10) and label[0].grain == 1
+        else label
+        for label in options
+    ]

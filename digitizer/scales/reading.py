@@ -16,7 +16,12 @@ from digitizer.model import Axis, ScaleKind, Tick, Value
 from digitizer.scales.dates import read_dates
 from digitizer.scales.fitting import Fit, fit_line
 from digitizer.scales.labels import Doubt, Label, Scale
-from digitizer.scales.logarithmic import decade_from_marks, has_log_marks, locked_on
+from digitizer.scales.logarithmic import (
+    decade_from_marks,
+    has_log_marks,
+    locked_on,
+    with_leading_digits,
+)
 from digitizer.scales.numerals import MENDED, Numeral, in_one_unit, numerals, readings, tidy
 from digitizer.scales.uneven import bent_ticks, evenly_spaced, logit_ticks, unrounded
 
@@ -112,7 +117,7 @@ def _logarithmic(
     if len(options) == 1 and options[0]:
         line = decade_from_marks(options[0][0].value, pixels[0], marks)
         return [Fit("log", *line, (options[0][0],), 1.0)] if line else []
-    fit = fit_line(pixels, tolerances, options, "log")
+    fit = fit_line(pixels, tolerances, with_leading_digits(options), "log")
     if fit is None:
         return []
     fit = locked_on(fit, marks, 3 * float(tolerances.max()))
@@ -163,7 +168,7 @@ def _outvotes_the_rest(best: _Candidate, labels: Sequence[Label]) -> bool:
     ]
     if len(plain) == len(labels):
         return True
-    if _in_slots(labels) and _ordered_values(labels) and _all_sure(labels):
+    if _ordered_values(labels) and _all_sure(labels):
         # In order, so they may be categories, unless the scale holds on both sides of the odd one.
         spans_all = inliers[0] == 0 and inliers[-1] == len(labels) - 1
         return spans_all and len(inliers) >= max(3, len(labels) - 1)

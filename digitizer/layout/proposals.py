@@ -1,0 +1,161 @@
+"""Plot areas that runs of labels propose, in pairs or with a neighbour's axis, and their scores."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from digitizer.geometry import Box
+from digitizer.layout.bearings import SHORTEST_AXIS, Span, across, along, box_of
+from digitizer.layout.runs import Run
+from digitizer.layout.survey import Survey
+
+NEAR = 3.5  # text heights from labels to the plot area
+MOST_RUNS = 100
+LENT_SCORE = 3.5  # what a neighbour's axis is worth, set against labels of a plot's own
+TEXT_SHARE = 0.1  # more text than this in a plot area speaks for a table or a legend
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A plot area with the labels that measure it. Those in `lent` are a neighbour's."""
+
+    box: Box
+    x: Run | None
+    y: Run | None
+    score: float
+    lent: tuple[Run | None, ...] = ()
+    y2: Run | None = None
+    insets: tuple[Box, ...] = ()
+
+    @property
+    def own_runs(self) -> list[Run]:
+        return [run for run in (self.x, self.y, self.y2) if run and run not in self.lent]
+
+    def run(self, level: bool) -> Run | None:
+        return self.x if level else self.y
+
+
+def overlap(one: Box, other: Box) -> float:
+    """The share of the smaller box that lies in the other."""
+    return one.intersection(other).area / min(one.area, other.area)
+
+
+def paired(survey: Survey) -> Iterator[Frame]:
+    """The plots of two runs that meet at a corner, or cross."""
+    xs = [run for run in survey.runs if run.level][:MOST_RUNS]
+    ys = [run for run in survey.runs if not run.level][:MOST_RUNS]
+    unit = survey.unit
+    for x in xs:
+        for y in ys:
+            if (x.numeric or y.numeric) and _reaches(x, y, unit) and _reaches(y, x, unit):
+                box = box_of(_side(x, y, survey), _side(y, x, survey), level=True)
+                if min(box.width, box.height) >= SHORTEST_AXIS * unit and len(x.ids & y.ids) < 2:
+                    x_score = x.score - _misplacement(x, y, box, unit)
+                    y_score = y.score - _misplacement(y, x, box, unit)
+                    yield Frame(box, x, y, _score(x_score, y_score, box, survey))
+
+
+def borrowing(frame: Frame, frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
+    """The plots that take one axis from `frame`, and the other from their own labels or a third."""
+    for run in survey.runs:
+        if proposal := _beside(frame, run, survey):
+            yield proposal
+    for other in frames:
+        for column, row in ((frame, other), (other, frame)):
+            box = Box(column.box.left, row.box.top, column.box.right, row.box.bottom)
+            free = all(overlap(box, known.box) < 0.15 for known in frames)
+            if free and survey.outline(box) >= 1 and survey.ink(box).any():
+                score = _score(LENT_SCORE, LENT_SCORE, box, survey)
+                yield Frame(box, column.x, row.y, score, lent=(column.x, row.y))
+
+
+def _score(one: float, other: float, box: Box, survey: Survey) -> float:
+    """A plot is as likely as its weaker axis, and likelier where lines are drawn around it."""
+    clutter = 40 * max(survey.text_share(box) - TEXT_SHARE, 0)
+    return min(one, other) + 0.4 * max(one, other) + survey.outline(box) - clutter
+
+
+def _reach(run: Run, unit: float) -> float:
+    """How far past its known extent an axis may go on."""
+    return NEAR * unit + (run.step if run.spine is None else 0.0)
+
+
+def _reaches(run: Run, other: Run, unit: float) -> bool:
+    return run.extent.holds(other.edge, (2.5 if run.numeric else 1.5) * _reach(run, unit))
+
+
+def own_side(run: Run, breadth: Span, survey: Survey) -> Span:
+    """The plot area's stretch along `run`: its spine's, or else that of the grid or the labels."""
+    pixels = run.places.pixels
+    start, end = pixels[0], pixels[-1]
+    if run.spine is not None:
+        start, end = min(run.extent.start, start), max(run.extent.end, end)
+    rules, reach = survey.bearing(run.level).parallel, _reach(run, survey.unit)
+    grid = rules.within(breadth, 0.5 * survey.unit)
+    grid &= rules.shared(Span(start, end)) > 0.7 * (end - start)
+    grid &= (rules.start > start - reach) & (rules.end < end + reach)
+    if grid.sum() >= 2:
+        start = min(start, float(np.median(rules.start[grid])))
+        end = max(end, float(np.median(rules.end[grid])))
+    elif run.spine is None and not run.numeric:
+        start, end = start - run.step / 2, end + run.step / 2
+    return Span(start, end)
+
+
+def _side(run: Run, other: Run, survey: Survey) -> Span:
+    """`own_side`, made to end at the other axis unless the two cross."""
+    ends = list(own_side(run, other.extent, survey))
+    which, inwards = int(other.facing < 0), other.facing
+    overshoot = inwards * (other.edge - ends[which])
+    if other.spine is None:
+        if overshoot < 1.5 * survey.unit:
+            ends[which] = other.edge + inwards * min(max(-overshoot, 0), survey.unit)
+    elif overshoot < 0 or (overshoot < 1.5 * survey.unit and not _is_grid_line(other, run, survey)):
+        ends[which] = other.spine
+    return Span(*ends)
+
+
+def _is_grid_line(run: Run, other: Run, survey: Survey) -> bool:
+    """Whether the line beside a run is only the first of a grid, which the plot may outreach."""
+    rules = survey.bearing(run.level).parallel
+    spine = int(np.argmax(rules.shared(run.extent) - 1e3 * np.abs(rules.at - run.edge)))
+    alike = (np.abs(rules.grey - rules.grey[spine]) < 25) & (rules.width > 0.4 * rules.width[spine])
+    alike &= rules.within(other.extent) & (rules.shared(run.extent) > 0.8 * run.extent.length)
+    return bool(rules.width[spine] > 0 and alike.sum() >= 4)
+
+
+def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:
+    """What speaks against a run's being this box's axis: its side, and its distance."""
+    span = across(box, run.level)
+    inside = run.facing * (run.edge - span[run.facing < 0])
+    cost = 0.0 if run.usual_side else 1.5 if run.numeric else 3.0
+    if inside > 1.5 * unit:  # the axes cross
+        cost += (1.0 if run.spine is not None else 5.0) + 4 * (inside > 0.9 * span.length)
+    gap = max(other.extent.start - run.edge, run.edge - other.extent.end, 0)
+    cost += 0.4 * max(gap - (_reach(other, unit) - 2 * unit), 0) / unit
+    return cost + 0.3 * abs(run.edge - run.inner) / unit
+
+
+def _beside(frame: Frame, run: Run, survey: Survey) -> Frame | None:
+    """The plot that has `run` for one axis and takes the other from `frame`."""
+    lent, kin, unit = frame.run(not run.level), frame.run(run.level), survey.unit
+    if lent is None or kin is None or run.facing != kin.facing or not (run.numeric or lent.numeric):
+        return None
+    if min(abs(run.inner - kin.inner) / 1.5, abs(run.edge - kin.edge) / 0.5) > unit:
+        return None
+    like, breadth = along(frame.box, run.level), across(frame.box, run.level)
+    if like.shared(run.extent) > 0.5 * run.extent.length:
+        return None
+    own = own_side(run, breadth, survey)
+    if abs(np.ptp(run.places.pixels) - np.ptp(kin.places.pixels)) < 0.3 * unit < run.step:
+        shift = run.places.pixels[0] - kin.places.pixels[0]
+        if run.spine is None or abs(own.length - like.length) < unit:
+            own = Span(like.start + shift, like.end + shift)
+    if own.length < SHORTEST_AXIS * unit:
+        return None
+    box = box_of(own, breadth, run.level)
+    x, y = (run, lent) if run.level else (lent, run)
+    return Frame(box, x, y, _score(run.score - 0.5, LENT_SCORE, box, survey), lent=(lent,))

@@ -1,0 +1,86 @@
+"""All that plot areas are judged by: a scene's rules, its runs of labels, and its other ink."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Scene
+from digitizer.geometry import Array, Box, Mask
+from digitizer.layout.bearings import Bearing, across, along
+from digitizer.layout.runs import Run, find_runs
+
+INK = 28  # levels by which ink differs from the paper in some channel; tints and noise do not
+
+
+class Survey:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.unit = scene.text_height
+        self._bearings = {level: Bearing(scene, level) for level in (True, False)}
+        self.runs: list[Run] = [
+            run for bearing in self._bearings.values() for run in find_runs(scene, bearing)
+        ]
+        self.runs.sort(key=lambda run: -run.score)
+        self._word_boxes: Array = np.array([word.box for word in scene.words]).reshape(-1, 4)
+
+    def bearing(self, level: bool) -> Bearing:
+        return self._bearings[level]
+
+    def text_share(self, box: Box) -> float:
+        """How much of a box is covered by words."""
+        starts = np.maximum(self._word_boxes[:, :2], box[:2])
+        ends = np.minimum(self._word_boxes[:, 2:], box[2:])
+        return float((ends - starts).clip(0).prod(axis=1).sum() / box.area)
+
+    def outline(self, box: Box) -> float:
+        """How well lines bear a box out, from 0 to 4: a point for each side that is drawn.
+
+        Grid lines that run from side to side count as much as one side.
+        """
+        total = 0.0
+        for level in (True, False):
+            rules, span = self.bearing(level).parallel, along(box, level)
+            slack = 1.2 * self.unit
+            fitting = (np.abs(rules.start - span.start) < slack) & (
+                np.abs(rules.end - span.end) < slack
+            )
+            covering = rules.shared(span) > 0.9 * span.length
+            sides = across(box, level)
+            drawn = 0.0
+            for side in sides:
+                at_side = np.abs(rules.at - side) < 0.6 * self.unit
+                drawn += 1.0 if (at_side & fitting).any() else 0.5 * (at_side & covering).any()
+            total += min(drawn + (fitting & rules.within(sides, -0.6 * self.unit)).any(), 2)
+        return total
+
+    @cached_property
+    def _plain(self) -> Mask:
+        """The pixels that belong to no word and no rule."""
+        plain = np.ones(self.scene.pixels.shape[:2], bool)
+        for word in self.scene.words:
+            plain[word.box.grown(0.2 * self.unit).slices()] = False
+        for rule in self.scene.rules:
+            line = Box(rule.start, rule.at, rule.end, rule.at)
+            line = line if rule.level else Box(rule.at, rule.start, rule.at, rule.end)
+            plain[line.grown(rule.width / 2 + 1.5).slices()] = False
+        return plain
+
+    def ink(self, box: Box, paper: Array | None = None) -> Mask:
+        """Where a box holds something other than paper, words and rules."""
+        patch = self.scene.pixels[box.slices()]
+        if not patch.size:
+            return np.zeros(patch.shape[:2], bool)
+        paper = self.paper(box) if paper is None else paper
+        blank = cv2.inRange(patch, paper.astype(float) - INK, paper.astype(float) + INK)
+        ink: Mask = (blank == 0) & self._plain[box.slices()]
+        return ink
+
+    def paper(self, box: Box) -> Array:
+        """The usual colour along the edges of a box."""
+        patch = self.scene.pixels[box.slices()]
+        rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
+        paper: Array = np.median(rim, axis=0)
+        return paper

@@ -1,0 +1,168 @@
+"""Plot areas with an axis that has no labels: bars that print their numbers, and bare frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from digitizer.geometry import Box
+from digitizer.layout.bearings import Span, across, along, box_of
+from digitizer.layout.marks import mark_classes
+from digitizer.layout.proposals import TEXT_SHARE, Frame, overlap, own_side
+from digitizer.layout.runs import Run
+from digitizer.layout.survey import Survey
+from digitizer.scales.numerals import numerals
+
+SHORTEST_SIDE = 7.0  # text heights; a smaller box without labels is a legend or a button
+LEAST_RUN_SCORE = 1.5
+MOST_TRIED = 30
+DATA_INK = (0.0008, 0.7)  # the share of a plot that its marks cover; a photograph's cover more
+BAR_INK = 0.08
+
+
+def unscaled_frames(frames: Sequence[Frame], survey: Survey) -> list[Frame]:
+    """The plots besides `frames` of which one axis at most can be read."""
+    found: list[Frame] = []
+    for frame in (*_with_printed_numbers(frames, survey), *_bare(frames, survey)):
+        if _is_free(frame.box, frame.own_runs, [*frames, *found]):
+            found.append(frame)
+    return found
+
+
+def _is_free(box: Box, runs: Sequence[Run], frames: Sequence[Frame]) -> bool:
+    return all(
+        overlap(box, frame.box) < 0.1
+        and not any(run.ids & theirs.ids for run in runs for theirs in frame.own_runs)
+        for frame in frames
+    )
+
+
+def _with_printed_numbers(frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
+    """Categories with a number for nearly each of them, and bars in between."""
+    runs = [
+        run
+        for run in survey.runs
+        if run.usual_side
+        and run.score >= LEAST_RUN_SCORE
+        and len(run.labels) > 1
+        and not any(run.ids & theirs.ids for frame in frames for theirs in frame.own_runs)
+    ]
+    runs.sort(key=lambda run: -run.score + 4 * run.numeric)  # printed numbers line up too
+    for run in runs[:MOST_TRIED]:
+        box = _reach_of_bars(run, survey)
+        if box and _is_free(box, [run], frames):
+            yield Frame(box, run if run.level else None, None if run.level else run, run.score)
+
+
+def _reach_of_bars(run: Run, survey: Survey) -> Box | None:
+    unit, pixels = survey.unit, np.array(run.places.pixels)
+    own = Span(pixels[0] - run.step / 2, pixels[-1] + run.step / 2)
+    whole = Box(0, 0, *survey.scene.pixels.shape[1::-1])
+    ahead = Span(*sorted((run.edge, across(whole, run.level)[run.facing > 0])))
+    strip = box_of(own, ahead, run.level).intersection(whole)
+    if min(strip.width, strip.height) < unit:
+        return None
+    paper = survey.paper(Box.around(label.box for label in run.labels).grown(unit / 4))
+    depth = _depth_of_ink(survey.ink(strip, paper).mean(axis=int(run.level))[:: run.facing], unit)
+    reach = Span(*sorted((run.edge, run.edge + run.facing * (depth + 4 * unit))))
+    box = box_of(own, reach, run.level).intersection(whole)
+    numbers = [
+        word
+        for word in survey.scene.words
+        if numerals(word.text) and id(word) not in run.ids and box.contains(*word.box.centre)
+    ]
+    slots = {int(np.abs(pixels - along(w.box, run.level).middle).argmin()) for w in numbers}
+    if depth < 3 * unit or len(slots) < max(0.7 * len(pixels), 2):
+        return None
+    box = box_of(own, Span(*sorted((run.edge, run.edge + run.facing * (depth + unit)))), run.level)
+    box = Box.around([box, *(word.box for word in numbers)]).intersection(whole)
+    return box if BAR_INK < survey.ink(box, paper).mean() and _has_flat_ink(box, survey) else None
+
+
+def _depth_of_ink(shares: np.ndarray, unit: float) -> float:
+    """How far ink goes on without a wide gap, from near the start."""
+    inked = np.flatnonzero(shares > 0.01)
+    if not inked.size or inked[0] > 0.4 * len(shares):
+        return 0.0
+    gaps = np.flatnonzero(np.diff(inked) > 2.5 * unit)
+    return float(inked[gaps[0]] if gaps.size else inked[-1]) + 1
+
+
+def _has_flat_ink(box: Box, survey: Survey) -> bool:
+    """Whether a few colours make up most of a box, as they do not in a photograph."""
+    patch = survey.scene.pixels[box.slices()][::3, ::3].reshape(-1, 3) >> 4
+    counts = np.bincount(patch.astype(int) @ (256, 16, 1))
+    return bool(np.sort(counts)[-6:].sum() > 0.75 * len(patch))
+
+
+def _bare(frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
+    """Corners of two lines that both carry even marks, with data between them."""
+    for box in _corners(survey):
+        if not _is_free(box, [], frames) or survey.text_share(box) > TEXT_SHARE / 2:
+            continue
+        x, y = (_run_along(box, level, survey) for level in (True, False))
+        marked = [_is_graduated(box, level, survey) for level in (True, False)]
+        sure = any(run and run.numeric and run.score > 5 for run in (x, y))
+        if (sure or all(marked) or (x and marked[1]) or (y and marked[0])) and _holds_data(
+            box, survey
+        ):
+            yield Frame(box, x, y, 0.0)
+
+
+def _corners(survey: Survey) -> list[Box]:
+    """The boxes of a level line and an upright one that meet at their lower left, largest first."""
+    level, upright = (survey.bearing(level).parallel for level in (True, False))
+    slack, shortest = 1.5 * survey.unit, SHORTEST_SIDE * survey.unit
+    meet = np.abs(level.start[:, None] - upright.at) < slack
+    meet &= np.abs(level.at[:, None] - upright.end) < slack
+    meet &= (level.length[:, None] > shortest) & (upright.length > shortest)
+    boxes = [
+        Box(*map(float, (upright.at[u], upright.start[u], level.end[row], level.at[row])))
+        for row, u in zip(*np.nonzero(meet), strict=True)
+    ]
+    for run in survey.runs[:MOST_TRIED]:  # a grid with no upright line has no corner
+        if run.numeric and not run.level and run.usual_side and run.places.marked >= 3:
+            named = np.abs(level.at[:, None] - run.places.pixels).min(axis=1) < 1
+            named &= (np.abs(level.start - run.inner) < 2 * slack) & (level.length > shortest)
+            if named.sum() >= 3:
+                width = Span(float(np.median(level.start[named])), float(level.end[named].max()))
+                boxes.append(box_of(width, own_side(run, width, survey), level=True))
+    return sorted(boxes, key=lambda box: -box.area)[:MOST_TRIED]
+
+
+def _run_along(box: Box, level: bool, survey: Survey) -> Run | None:
+    side, span = box.bottom if level else box.left, along(box, level)
+    return next(
+        (
+            run
+            for run in survey.runs
+            if run.level == level
+            and run.usual_side
+            and run.score >= 2 * LEAST_RUN_SCORE
+            and -0.5 < run.facing * (side - run.inner) / survey.unit < 3
+            and span.shared(run.extent) > max(0.85 * run.extent.length, 0.4 * span.length)
+        ),
+        None,
+    )
+
+
+def _is_graduated(box: Box, level: bool, survey: Survey) -> bool:
+    facing = -1 if level else 1
+    outside = (box.bottom if level else box.left) - facing * survey.unit
+    span = along(box, level)
+    for marks in mark_classes(survey.bearing(level), outside, facing, span):
+        inner = marks[(marks > span.start + survey.unit / 2) & (marks < span.end - survey.unit / 2)]
+        gaps = np.diff(inner)
+        if (
+            len(gaps) >= 2
+            and np.ptp(gaps) < 0.06 * gaps.mean() + 1
+            and gaps.sum() > span.length / 3
+        ):
+            return True
+    return False
+
+
+def _holds_data(box: Box, survey: Survey) -> bool:
+    inner = box.grown(-0.5 * survey.unit)
+    return DATA_INK[0] < survey.ink(inner).mean() < DATA_INK[1] and _has_flat_ink(inner, survey)
