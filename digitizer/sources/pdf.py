@@ -6,6 +6,7 @@ of its objects is left for the garbage collector.
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -92,7 +93,7 @@ def _opened(content: bytes) -> Iterator[tuple[Any, int]]:
         try:
             document = pdfium.PdfDocument(content)
         except pdfium.PdfiumError as error:
-            raise InputError(_why_unopened(error.err_code)) from None
+            raise InputError(_why_unopened(error.err_code, content)) from None
         count = len(document)
     try:
         yield document, count
@@ -101,10 +102,10 @@ def _opened(content: bytes) -> Iterator[tuple[Any, int]]:
             document.close()
 
 
-def _why_unopened(code: int | None) -> str:
+def _why_unopened(code: int | None, content: bytes) -> str:
     if code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
         return "the PDF is encrypted; save a copy without its password"
-    if code == raw.FPDF_ERR_SUCCESS:
+    if code == raw.FPDF_ERR_SUCCESS or re.search(rb"/Kids\s*\[\s*\]", content):
         return "the PDF has no pages"
     return "the PDF is damaged or cut short"
 

@@ -5,22 +5,19 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from digitizer.geometry import Box
-from digitizer.sources.drawing import Paint, encloses
 from digitizer.vector.drafts import Draft
 from digitizer.vector.frame import Frame
+from digitizer.vector.hatching import hatched
 from digitizer.vector.looks import Look
 from digitizer.vector.markers import LARGEST
-from digitizer.vector.places import inside, without_repeats
-from digitizer.vector.shapes import EXACT, Shape
-from digitizer.vector.strokes import is_line
+from digitizer.vector.places import without_repeats
+from digitizer.vector.shapes import EXACT, TOUCHING, Shape
 
-TOUCHING = 0.6  # pixels: some programs round a bar's edges
 FEWEST_BINS = 5
 
 
@@ -155,56 +152,6 @@ def _are_bars(
     has_categories = frame.has_categories(True) or frame.has_categories(False)
     is_keyed = any(look.patch for look in frame.swatches) and any(map(frame.keys_color, spans))
     return len(spans) > 2 or has_categories or is_keyed
-
-
-def hatched(
-    patches: Sequence[Shape], shapes: Sequence[Shape]
-) -> tuple[dict[Shape, Shape], set[Shape]]:
-    """Each patch as it looks under all that is painted over it, and the strokes that hatch it."""
-    looks: dict[Shape, Shape] = {}
-    places: dict[tuple[int, ...], Shape] = {}
-    for patch in patches:
-        first = places.setdefault(tuple(round(edge) for edge in patch.box), patch)
-        is_layer = not patch.fill or patch.fill.pattern or not first.fill or first.fill.pattern
-        if first is patch or not is_layer:
-            looks[patch] = patch
-        else:
-            looks[first] = _layered(looks[first], patch.fill, patch.stroke)
-    strokes = [s for s in shapes if is_line(s) and len(s.points) == 2] if looks else []
-    hatching: set[Shape] = set()
-    if not strokes:
-        return looks, hatching
-    shown = np.array([stroke.box.intersection(stroke.path.clip) for stroke in strokes])
-    for patch, look in looks.items():
-        box = patch.box.grown(TOUCHING + patch.width)
-        within = (shown[:, :2] >= box[:2]).all(axis=1) & (shown[:, 2:] <= box[2:]).all(axis=1)
-        lines = [strokes[i] for i in np.flatnonzero(within) if _hatches(strokes[i], patch)]
-        angles = Counter(map(_slant, lines))
-        if name := "+".join(
-            str(a) for a in sorted(angles) if angles[a] > (2 if a % 90 == 0 else 0)
-        ):
-            hatching.update(lines)
-            looks[patch] = _layered(look, Paint(lines[0].paint.color, 1.0, f"lines-{name}"), None)
-    return looks, hatching
-
-
-def _layered(patch: Shape, fill: Paint | None, stroke: Paint | None) -> Shape:
-    if fill and patch.fill and not patch.is_blank and patch.paint is patch.fill:
-        pattern = "/".join(filter(None, (patch.fill.pattern, fill.pattern))) or None
-        fill = patch.fill._replace(pattern=pattern)
-    return replace(patch, fill=fill or patch.fill, stroke=stroke or patch.stroke)
-
-
-def _hatches(stroke: Shape, patch: Shape) -> bool:
-    """Hatching runs from edge to edge, or is cut there by the patch's own clip."""
-    if encloses(patch.box.grown(TOUCHING + patch.width), stroke.path.clip):
-        return True
-    return not inside(stroke.points, patch.box.grown(-TOUCHING - patch.width)).any()
-
-
-def _slant(stroke: Shape) -> int:
-    dx, dy = (stroke.points[1] - stroke.points[0]).tolist()
-    return 15 * round(math.degrees(math.atan2(-dy, dx)) / 15) % 180
 
 
 def _series(

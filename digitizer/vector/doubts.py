@@ -11,6 +11,7 @@ from digitizer.geometry import Box, Picture
 from digitizer.model import PanelWarning
 from digitizer.vector.areas import as_area
 from digitizer.vector.frame import Frame
+from digitizer.vector.markers import outline_name
 from digitizer.vector.places import near_pairs
 from digitizer.vector.rules import PALE
 from digitizer.vector.shapes import Shape
@@ -71,22 +72,21 @@ def _is_heat_map(shapes: Sequence[Shape], frame: Frame) -> bool:
 
 
 def _is_contour_plot(shapes: Sequence[Shape], frame: Frame) -> bool:
-    """Many rings or winding fills, in the shades of a colour map or one within the other."""
-    rings = [
+    """Rings and lines that wind back on themselves, many of them or in many shades."""
+    winding = [
         shape
         for shape in shapes
-        if shape.closed
-        and len(shape.points) > 12
+        if len(shape.points) > 12
         and min(shape.box.width, shape.box.height) > 2 * frame.text_height
-        and (not shape.fill or shape.holed or as_area(shape) is None)
+        and (shape.holed or as_area(shape) is None)
+        and np.ptp(np.sign(np.diff(shape.points[:, 0]).round(1))) == 2
         and not shape.is_square_cornered
         and not frame.keys_color(shape)
+        and not outline_name(shape)
     ]
-    fills = [
-        shape for shape in shapes if shape.fill and shape.fill.alpha == 1 and len(shape.points) > 12
-    ]
-    is_covered = sum(shape.area for shape in fills) > 0.9 * frame.box.area
-    return len(rings) >= 4 or (len(rings) > 0 and is_covered and len(fills) >= FEWEST_SHADES)
+    rings = sum(shape.closed for shape in winding)
+    shades = len({shape.paint.color for shape in winding})
+    return rings >= FEWEST_SHADES or (rings > 0 and shades >= FEWEST_SHADES)
 
 
 def _is_violin(shape: Shape, frame: Frame) -> bool:

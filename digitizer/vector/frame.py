@@ -8,7 +8,9 @@ from functools import cached_property
 from digitizer.calibration import Calibration
 from digitizer.findings import Plot, Word
 from digitizer.geometry import Box
+from digitizer.sources.drawing import overlaps
 from digitizer.vector.looks import Look
+from digitizer.vector.markers import LARGEST
 from digitizer.vector.shapes import EXACT, Shape
 
 SPANNING = 0.93  # of the plot's width or height
@@ -22,10 +24,26 @@ class Frame:
     text_height: float
     words: tuple[Word, ...]
     swatches: tuple[Look, ...]  # of the legend entries that serve the plot
+    legend: Box | None  # around those entries
 
     @property
     def box(self) -> Box:
         return self.plot.box
+
+    def holds(self, shape: Shape) -> bool:
+        """Whether a shape shows in this plot, and is not a neighbour's or a strip along its side."""
+        box, clip = self.box, shape.path.clip
+        if not overlaps(shape.box, self._reach.grown(self.text_height)):
+            return False
+        if not (clip.contains(*box.centre) or self._reach.contains(*clip.centre)):
+            return False
+        if (
+            not box.contains(*shape.box.centre)
+            and shape.is_rectangle
+            and shape.size > LARGEST * self.text_height
+        ):
+            return shape.box.intersection(box.grown(-self.text_height / 2)).area > 0
+        return overlaps(shape.box, self.window(shape))
 
     def window(self, shape: Shape) -> Box:
         """Where a shape counts as data of this plot."""

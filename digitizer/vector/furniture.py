@@ -23,6 +23,7 @@ from digitizer.vector.strokes import is_line
 ON_EDGE = 0.15
 LONGEST_TICK = 1.0
 NOTE_PADDING = 2.5  # between a note and the box around it
+LEGEND_PADDING = 4.0  # which leaves room for its title
 LARGEST_HEAD = 2.5  # of an arrow
 
 
@@ -35,6 +36,7 @@ def without_backdrop(shapes: Sequence[Shape], frame: Frame, swatches: Sequence[B
         for shape in shapes
         if not _is_border(shape, frame)
         and not _is_tick(shape, frame)
+        and not _is_legend_frame(shape, frame)
         and not (_is_stripe(shape, frame) and shape.fill not in paints and _is_faint(shape))
         and not _is_label_box(shape, frame, swatches, sizes[_pen_and_size(shape)])
     ]
@@ -66,6 +68,11 @@ def _is_stripe(shape: Shape, frame: Frame) -> bool:
     return shape.is_rectangle and (frame.spans(shape.box, True) or frame.spans(shape.box, False))
 
 
+def is_shade(shape: Shape) -> bool:
+    """A faint or hatched rectangle that is no bar marks out a region."""
+    return shape.is_rectangle and (_is_faint(shape) or bool(shape.fill and shape.fill.pattern))
+
+
 def _is_faint(shape: Shape) -> bool:
     return bool(shape.fill and (shape.fill.alpha < 0.6 or min(shape.fill.on_white) >= PALE))
 
@@ -76,10 +83,21 @@ def _is_tick(shape: Shape, frame: Frame) -> bool:
     box, slack = shape.box, ON_EDGE * frame.text_height
     if max(shape.paint.color) - min(shape.paint.color) > 30:
         return False
-    if shape.is_level:
-        return any(box.left - slack < edge < box.right + slack for edge in frame.box[0::2])
-    edges = frame.box[1::2] if shape.is_upright else ()
-    return any(box.top - slack < edge < box.bottom + slack for edge in edges)
+    on_side = any(box.left - slack < edge < box.right + slack for edge in frame.box[0::2])
+    on_end = any(box.top - slack < edge < box.bottom + slack for edge in frame.box[1::2])
+    return (on_side and box.height < EXACT) or (on_end and box.width < EXACT)
+
+
+def _is_legend_frame(shape: Shape, frame: Frame) -> bool:
+    if shape.fill or len(shape.points) > 6 or shape.size < 2 * frame.text_height:
+        return False
+    if not frame.legend or frame.legend.grown(-1).contains(*shape.box.centre) and shape.is_upright:
+        return False
+    room = frame.legend.grown(LEGEND_PADDING * frame.text_height)
+    is_as_long = (
+        shape.box.width > 0.9 * frame.legend.width or shape.box.height > frame.legend.height
+    )
+    return is_as_long and encloses(room, shape.box) and shape.is_square_cornered
 
 
 def _is_label_box(shape: Shape, frame: Frame, swatches: Sequence[Box], alike: int) -> bool:

@@ -71,9 +71,10 @@ def _difference(series: Look, swatch: Look) -> float:
     if series.paint._replace(alpha=1) != swatch.paint._replace(alpha=1):
         return math.inf
     if (series.marker is None) != (swatch.marker is None):
-        # A small square is how some programs show bars.
+        # A small square is how some programs show bars, and an odd marker passes for a patch.
         is_square = swatch.marker and swatch.marker.name == "square" and not swatch.line
-        return 4 if series.patch and is_square and not series.line else math.inf
+        is_odd = series.marker and series.marker.name == "other" and not swatch.line
+        return 4 if is_odd or (series.patch and is_square and not series.line) else math.inf
     cost = float(abs(series.paint.alpha - swatch.paint.alpha) > 0.02)
     if series.marker and swatch.marker:
         one, other = series.marker, swatch.marker

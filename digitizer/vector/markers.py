@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -17,6 +18,7 @@ from digitizer.vector.shapes import EXACT, Shape, is_white
 LARGEST = 4.5  # text heights across; only bubbles are larger
 LARGEST_BUBBLE = 12.0
 SLIMMEST = 0.55  # width over height: a thin diamond
+FEWEST_STAMPS = 3
 MOST_VERTICES = 200
 DOT = 0.45  # a part under this share of a marker's size is a dot at its centre
 
@@ -57,12 +59,35 @@ def split_markers(shapes: Sequence[Shape], text_height: float) -> tuple[list[Mar
         marker = _solid(shape, text_height) or _spokes(shapes, index, text_height)
         if marker is None:
             rest.append(shape)
+        elif shape.size < EXACT and any(_ends_at(line, shape) for line in rest[-2:]):
+            pass  # the cap of an error bar, with no width
         elif markers and (whole := _combined(markers[-1], marker)):
             markers[-1] = whole
         else:
             markers.append(marker)
         index += len(marker.shapes) if marker else 1
     return markers, rest
+
+
+def split_stamps(shapes: Sequence[Shape], text_height: float) -> tuple[list[Marker], list[Shape]]:
+    """Any small outline is a marker if it is stamped again and again."""
+    forms: dict[object, list[Shape]] = defaultdict(list)
+    for shape in shapes:
+        if shape.closed and shape.stroke and shape.size < LARGEST * text_height / 2:
+            size = round(shape.box.width / 1.5), round(shape.box.height / 1.5)
+            forms[shape.fill, shape.stroke, len(shape.points), size].append(shape)
+    stamps = {shape for alike in forms.values() if len(alike) >= FEWEST_STAMPS for shape in alike}
+    markers = [
+        Marker(*(s.path.anchor or s.box.centre), "other", s.size, s.fill, s.stroke, (s,))
+        for s in shapes
+        if s in stamps
+    ]
+    return markers, [shape for shape in shapes if shape not in stamps]
+
+
+def _ends_at(line: Shape, dot: Shape) -> bool:
+    is_alike = (line.stroke, line.width) == (dot.stroke, dot.width) and len(line.points) == 2
+    return is_alike and any(math.dist(end, dot.points[0]) < EXACT for end in line.points)
 
 
 def outline_name(shape: Shape) -> tuple[str, float, float] | None:

@@ -13,13 +13,20 @@ from digitizer.vector.areas import as_area, read_areas
 from digitizer.vector.bars import as_histogram, split_bars
 from digitizer.vector.drafts import Draft
 from digitizer.vector.frame import Frame
-from digitizer.vector.furniture import as_guide, without_arrows, without_backdrop, without_grid
+from digitizer.vector.furniture import (
+    as_guide,
+    is_shade,
+    without_arrows,
+    without_backdrop,
+    without_grid,
+)
+from digitizer.vector.hatching import without_shading
 from digitizer.vector.looks import Look, sole_match
-from digitizer.vector.markers import split_markers
+from digitizer.vector.markers import split_markers, split_stamps
 from digitizer.vector.samples import look_of, sample_shapes
 from digitizer.vector.series import Line, curve_of, lines_of, point_series
 from digitizer.vector.shapes import Shape
-from digitizer.vector.strokes import whole_lines
+from digitizer.vector.strokes import whole_lines, with_dashes_joined
 from digitizer.vector.whiskers import attach_whiskers, bare_crosses, is_stem_like
 from digitizer.vector.words import figure_shapes
 
@@ -47,7 +54,9 @@ class VectorReader:
     def read(self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]) -> Contents:
         looks = [self._look_of(key.entry.swatch) for key in keys]
         words = tuple(word for word in self._scene.words if overlaps(word.box, plot.box))
-        frame = Frame(plot, self._scene.text_height, words, tuple(filter(None, looks)))
+        frame = Frame(
+            plot, self._scene.text_height, words, tuple(filter(None, looks)), _around(keys)
+        )
         swatches = [box for box in covered if box not in plot.insets]
         shapes = without_backdrop(self._shapes_in(frame, swatches), frame, swatches)
         kind = "heat map" if self._is_color_map(plot) else doubts.unsupported_kind(shapes, frame)
@@ -72,12 +81,10 @@ class VectorReader:
     def _shapes_in(self, frame: Frame, swatches: Sequence[Box]) -> list[Shape]:
         samples = {shape for swatch in swatches for shape in self._sample(swatch)}
         insets = [inset.grown(frame.text_height) for inset in frame.plot.insets]
-        near = frame.box.grown(2 * frame.text_height)
         return [
             shape
             for shape in self._shapes
-            if overlaps(shape.box, near)
-            and overlaps(shape.box, frame.window(shape))
+            if frame.holds(shape)
             and shape not in samples
             and not any(
                 encloses(inset, shape.box.intersection(shape.path.clip)) for inset in insets
@@ -94,36 +101,53 @@ class VectorReader:
         )
 
 
+def _around(keys: Sequence[Key]) -> Box | None:
+    entries = [key.entry for key in keys if key.entry.words]
+    boxes = [box for entry in entries for box in (entry.swatch, *(w.box for w in entry.words))]
+    return Box.around(boxes) if boxes else None
+
+
 def _interpreted(shapes: list[Shape], frame: Frame) -> tuple[list[Draft], list[Guide], list[Shape]]:
     """The series and reference lines, and the shapes that may be data but are neither."""
     unit = frame.text_height
     shapes = [shape for shape in shapes if not shape.is_blank]
-    drafts, shapes = split_bars(without_grid(shapes, frame), frame)
-    markers, shapes = split_markers(without_arrows(shapes, frame), unit)
+    drafts, shapes = split_bars(without_grid(with_dashes_joined(shapes, unit), frame), frame)
+    markers, shapes = split_markers(without_arrows(without_shading(shapes), frame), unit)
+    stamps, shapes = split_stamps(shapes, unit)
     late_markers, shapes = split_markers(without_grid(whole_lines(shapes, unit), frame), unit)
     shapes = without_backdrop(shapes, frame, ())
-    markers = [m for m in markers + late_markers if frame.window(m.shapes[0]).contains(m.x, m.y)]
+    markers = [
+        m for m in markers + stamps + late_markers if frame.window(m.shapes[0]).contains(m.x, m.y)
+    ]
 
     histograms = {shape: draft for shape in shapes if (draft := as_histogram(shape, frame))}
     drafts += histograms.values()
     shapes = [shape for shape in shapes if shape not in histograms]
-    fills = [shape for shape in shapes if shape.fill]
+    fills = [shape for shape in shapes if shape.fill and not is_shade(shape)]
     stems = [shape for shape in shapes if is_stem_like(shape) and not _is_flat_data(shape)]
     straight = set(stems)
     strokes = [shape for shape in shapes if not shape.fill and shape not in straight]
 
-    points, lines = point_series(markers, lines_of(strokes), frame)
+    points, lines = point_series(markers, lines_of(strokes, frame), frame)
     drafts += points
     stems = attach_whiskers(drafts, stems, frame)
-    guides, curves = _guides_and_curves([*lines, *(Line([stem]) for stem in stems)], frame)
+    lines += [Line([stem]) for stem in stems]
+    if any(draft.kind == "bars" for draft in drafts):
+        lines = [line for line in lines if not _is_bracket(line.pen, frame)]
+    guides, curves = _guides_and_curves(lines, frame)
     crosses = bare_crosses(stems, frame)
     stems = attach_whiskers(curves + crosses, stems, frame)
     drafts += curves + crosses
 
-    areas = {shape: area for shape in fills if (area := as_area(shape))}
+    areas = {shape: area for shape in fills if not shape.is_rectangle and (area := as_area(shape))}
     stacked, rest = read_areas(list(areas.values()), drafts, frame)
     rest += [shape for shape in fills if shape not in areas]
     return drafts + stacked, guides, rest
+
+
+def _is_bracket(line: Shape, frame: Frame) -> bool:
+    is_across = frame.spans(line.box, True) or frame.spans(line.box, False)
+    return len(line.points) <= 6 and line.is_square_cornered and not is_across
 
 
 def _is_flat_data(shape: Shape) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from digitizer.geometry import Box
 from digitizer.sources.drawing import encloses
-from digitizer.vector.bars import hatched
+from digitizer.vector.hatching import hatched
 from digitizer.vector.looks import Look, hatch_of
 from digitizer.vector.markers import split_markers
 from digitizer.vector.rules import PALE
 from digitizer.vector.shapes import Shape, is_white
-from digitizer.vector.strokes import whole_lines
+from digitizer.vector.strokes import whole_lines, with_dashes_joined
 
 
 def sample_shapes(shapes: Sequence[Shape], swatch: Box) -> list[Shape]:
@@ -41,7 +41,7 @@ def look_of(shapes: Sequence[Shape], text_height: float) -> Look | None:
     looks, hatching = hatched(patches, shapes)
     patch = list(looks.values())[-1] if looks else None
     inner = [shape for shape in shapes if shape not in patches and shape not in hatching]
-    markers, rest = split_markers(inner, text_height)
+    markers, rest = split_markers(with_dashes_joined(inner, text_height), text_height)
     late_markers, rest = split_markers(whole_lines(rest, text_height), text_height)
     markers = [marker for marker in markers + late_markers if not is_white(marker.paint.on_white)]
     marker = max(reversed(markers), key=lambda marker: round(marker.size), default=None)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from digitizer.geometry import Array
+from digitizer.sources.drawing import box_of, encloses
 from digitizer.vector.drafts import Draft
 from digitizer.vector.frame import Frame
 from digitizer.vector.looks import Look, sole_match
@@ -37,52 +38,122 @@ class Line:
 
 
 class _Flock:
-    """Markers that look alike, and which of them no line has claimed yet."""
+    """Markers that look alike, among all those of a plot."""
 
-    def __init__(self, markers: list[Marker]) -> None:
+    def __init__(self, markers: list[Marker], claimed: set[Marker]) -> None:
         self.markers = markers
         self.places = np.array([(marker.x, marker.y) for marker in markers])
         self.orders = np.array([marker.order for marker in markers])
-        self.free = np.ones(len(markers), bool)
+        self.free = np.array([marker not in claimed for marker in markers])
         self.size = float(np.median([marker.size for marker in markers]))
         self.reach = max(ON_LINE * self.size, 0.7)
 
     def draft(self, members: Array, line: Line | None) -> Draft:
-        look = Look(self.markers[members[0]], line.pen if line else None)
+        sample = self.markers[members[0]]
+        if any(self.markers[member].name != sample.name for member in members):
+            sample = replace(sample, name="other")
+        look = Look(sample, line.pen if line else None)
         return Draft("points", look, self.places[members], orders=self.orders[members])
 
 
-def lines_of(shapes: Sequence[Shape]) -> list[Line]:
+Claims = dict[_Flock, list[tuple[Line, Array]]]
+
+
+def lines_of(shapes: Sequence[Shape], frame: Frame) -> list[Line]:
     """Strokes of one pen that follow each other from left to right are one broken line."""
     lines: list[Line] = []
     for shape in shapes:
         last = lines[-1].pieces[-1] if lines else None
-        if last and same_pen(last, shape) and shape.box.left >= last.box.right - EXACT:
+        if last and same_pen(last, shape) and _resumes(last, shape, frame):
             lines[-1].pieces.append(shape)
         else:
             lines.append(Line([shape]))
-    return lines
+    return _without_overdrawn(lines, frame)
+
+
+def _resumes(last: Shape, shape: Shape, frame: Frame) -> bool:
+    if last.path is shape.path and not encloses(frame.box.grown(-1), box_of(shape.points[:1])):
+        return True  # it left the plot, and comes back
+    is_data = last.path is shape.path or max(len(last.points), len(shape.points)) > 3
+    return is_data and shape.box.left >= last.box.right - EXACT
+
+
+def _without_overdrawn(lines: list[Line], frame: Frame) -> list[Line]:
+    """Of two lines on the same vertices, the hidden one counts only if the legend needs it."""
+    topmost = {line.points.round(1).tobytes(): line for line in lines}
+    colors = Counter((line.pen.stroke, line.pen.dashes) for line in lines)
+    return [
+        line
+        for line in lines
+        if (top := topmost[line.points.round(1).tobytes()]) is line
+        or (colors[line.pen.stroke, line.pen.dashes] == 1 and frame.keys_line(line.pen))
+        or (top.pen.dashes and not same_pen(top.pen, line.pen))
+    ]
 
 
 def point_series(
     markers: Sequence[Marker], lines: Sequence[Line], frame: Frame
 ) -> tuple[list[Draft], list[Line]]:
     """The series of markers, and the lines that join none of them."""
-    flocks = _flocks(markers, frame)
-    claims: dict[_Flock, list[tuple[Line, Array]]] = defaultdict(list)
-    rest = list(lines)
-    for of_its_color in (True, False):
-        unclaimed = []
-        for line in rest:
-            if claim := _claim(line, flocks, frame, of_its_color):
-                flock, members = claim
-                flock.free[members] = False
-                claims[flock].append((line, members))
-            else:
-                unclaimed.append(line)
-        rest = unclaimed
+    flocks = [_Flock(group, set()) for group in _alike(markers, frame)]
+    claims: Claims = defaultdict(list)
+    rest = _unclaiming(lines, flocks, claims, frame, of_its_color=True)
+    # The markers along one line may differ, to show a third quantity.
+    mixed = _by_color(flocks, claims) if rest else []
+    rest = _unclaiming(rest, mixed, claims, frame, of_its_color=True)
+    if taken := {f.markers[i] for f in mixed for _, members in claims[f] for i in members}:
+        for flock in flocks:
+            flock.free &= [marker not in taken for marker in flock.markers]
+    rest = _unclaiming(rest, flocks, claims, frame, of_its_color=False)
     rest = [line for line in rest if not _is_connector(line, flocks, frame)]
-    return [draft for flock in flocks for draft in _drafts(flock, claims[flock])], rest
+    drafts = [draft for flock in flocks for draft in _drafts(flock, claims[flock])]
+    drafts += [flock.draft(members, line) for flock in mixed for line, members in claims[flock]]
+    return [draft for draft in drafts if not _is_highlight(draft, drafts, frame)], rest
+
+
+def _unclaiming(
+    lines: Sequence[Line],
+    flocks: Sequence[_Flock],
+    claims: Claims,
+    frame: Frame,
+    of_its_color: bool,
+) -> list[Line]:
+    """Lets each line claim the markers that it joins. Returns those that join none."""
+    rest = []
+    for line in lines:
+        if claim := _claim(line, flocks, frame, of_its_color):
+            flock, members = claim
+            flock.free[members] = False
+            claims[flock].append((line, members))
+        else:
+            rest.append(line)
+    return rest
+
+
+def _by_color(flocks: Sequence[_Flock], claims: Claims) -> list[_Flock]:
+    """The free markers of each colour that comes in several shapes."""
+    colors = defaultdict(list)
+    for flock in flocks:
+        colors[flock.markers[0].paint.color].append(flock)
+    claimed = {f.markers[i] for f in flocks for _, members in claims[f] for i in members}
+    return [
+        _Flock([marker for flock in alike for marker in flock.markers], claimed)
+        for alike in colors.values()
+        if len(alike) > 1
+    ]
+
+
+def _is_highlight(draft: Draft, drafts: Sequence[Draft], frame: Frame) -> bool:
+    """A ring or star that no legend explains, on a point or two of another series."""
+    if (
+        len(draft.points) > 2
+        or draft.look.line
+        or sole_match(draft.look, frame.swatches) is not None
+    ):
+        return False
+    others = [other.points for other in drafts if len(other.points) > 2]
+    under = near_pairs(draft.points, np.vstack(others), 1.0)[0] if others else ()
+    return len(set(under)) == len(draft.points)
 
 
 def curve_of(line: Line, frame: Frame) -> Draft | None:
@@ -97,7 +168,7 @@ def curve_of(line: Line, frame: Frame) -> Draft | None:
     )
 
 
-def _flocks(markers: Sequence[Marker], frame: Frame) -> list[_Flock]:
+def _alike(markers: Sequence[Marker], frame: Frame) -> list[list[Marker]]:
     groups: dict[tuple[object, ...], list[Marker]] = defaultdict(list)
     for marker in markers:
         groups[marker.name, marker.fill, marker.edge and marker.edge.color].append(marker)
@@ -109,7 +180,7 @@ def _flocks(markers: Sequence[Marker], frame: Frame) -> list[_Flock]:
     for named in by_name.values():
         if len(named) > max(MOST_COLORS, 2 * len(frame.swatches)):
             named = [[marker for group in named for marker in group]]
-        flocks += [_Flock(group) for group in named if not is_white(group[0].paint.on_white)]
+        flocks += [group for group in named if not is_white(group[0].paint.on_white)]
     return flocks
 
 
@@ -206,15 +277,15 @@ def _are_keyed_apart(marker: Marker, pen: Shape, frame: Frame) -> bool:
 
 
 def _is_connector(line: Line, flocks: Sequence[_Flock], frame: Frame) -> bool:
-    """Straight pieces that stop short of the markers at both their ends."""
+    """Straight pieces that each stop short of two markers that were painted in turn."""
     if any(len(piece.points) > 2 for piece in line.pieces):
         return False
-    ends = line.points
+    ends = line.pen.points
     for flock in flocks:
-        if flock.markers[0].paint.color == line.pen.paint.color and len(flock.markers) > 1:
-            reach = max(1.5 * flock.size, 1.3 * frame.text_height)
-            reached = np.unique(near_pairs(ends, flock.places, reach)[0])
-            if len(reached) == len(ends) and (len(ends) > 2 or len(flock.markers) == 2):
+        if flock.markers[0].paint.color == line.pen.paint.color:
+            reach = max(1.5 * flock.size, 1.5 * frame.text_height)
+            end, marker = near_pairs(ends, flock.places, reach)
+            if np.isin(marker[end == 0] + 1, marker[end == 1]).any():
                 return True
     return False
 
@@ -222,7 +293,8 @@ def _is_connector(line: Line, flocks: Sequence[_Flock], frame: Frame) -> bool:
 def _drafts(flock: _Flock, claims: list[tuple[Line, Array]]) -> list[Draft]:
     """A series for each line. Where there is one line, it also takes the markers that it skips."""
     loose = np.flatnonzero(flock.free)
-    if len(claims) < 2 and (not claims or len(loose) < 2 * len(claims[0][1])):
-        return [flock.draft(np.arange(len(flock.markers)), claims[0][0] if claims else None)]
+    if len(claims) == 1 and len(loose) < 2 * len(claims[0][1]):
+        line, members = claims[0]
+        return [flock.draft(np.union1d(members, loose), line)]
     drafts = [flock.draft(members, line) for line, members in claims]
     return drafts + ([flock.draft(loose, None)] if loose.size else [])

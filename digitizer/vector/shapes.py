@@ -12,6 +12,7 @@ from digitizer.geometry import Array, Box, Rgb
 from digitizer.sources.drawing import Paint, Path, Subpath, box_of, encloses
 
 EXACT = 0.12  # pixels: positions that differ by less were meant to be equal
+TOUCHING = 0.6  # the same, in programs that round what they draw
 PAPER = 247  # a colour with no channel below this passes for white
 
 
@@ -84,19 +85,33 @@ def is_white(color: Rgb) -> bool:
 
 def shapes_of(paths: Iterable[Path]) -> list[Shape]:
     shapes: list[Shape] = []
-    fills: dict[tuple[int, ...], int] = {}
+    unedged: dict[tuple[int, ...], int] = {}
+    latest: int | None = None
     for shape in (shape for path in paths for shape in _pieces(path)):
         place = tuple(round(edge / EXACT) for edge in shape.box)
-        if shape.fill is None and shape.closed and place in fills:
-            index = fills.pop(place)
-            shapes[index] = replace(
-                shapes[index], stroke=shape.stroke, width=shape.width, dashes=shape.dashes
-            )
-            continue
+        if shape.fill is None and shape.closed:
+            index = unedged.pop(place, None)
+            if index is None and latest is not None and _is_edge_of(shape, shapes[latest]):
+                index = latest
+            if index is not None:
+                shapes[index] = replace(
+                    shapes[index], stroke=shape.stroke, width=shape.width, dashes=shape.dashes
+                )
+                latest = None
+                continue
+        if shape.fill:
+            latest = len(shapes)
         if shape.stroke is None:
-            fills[place] = len(shapes)
+            unedged[place] = len(shapes)
         shapes.append(shape)
     return shapes
+
+
+def _is_edge_of(edge: Shape, fill: Shape) -> bool:
+    """Some programs round the two differently, or draw the edge just inside the fill."""
+    slack = min(max(edge.width / 2, 3 * EXACT) + EXACT, 0.2 * fill.size)
+    is_near = max(abs(a - b) for a, b in zip(edge.box, fill.box, strict=True)) < slack
+    return is_near and edge.order - fill.order <= 3 and fill.stroke in (None, edge.stroke)
 
 
 def _pieces(path: Path) -> Iterator[Shape]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import cv2
 import numpy as np
@@ -20,17 +20,60 @@ WIDEST_STROKE = 0.6
 LONGEST_DASH, LONGEST_GAP = 4.0, 1.6
 
 FEWEST_DASHES = 4
+FEWEST_STEPS = 5
+FEWEST_DOTS = 12
 STRAIGHT_ON = 0.6  # the cosine of the sharpest turn from a dash into the gap after it
 
 
 def whole_lines(shapes: Sequence[Shape], text_height: float) -> list[Shape]:
     """The shapes, with each line's pieces made into one."""
     shapes = [_centre_line(shape, text_height) or shape for shape in shapes]
-    chained = [_merged(run) for run in _runs(shapes, _touches)]
+    chained: list[Shape] = []
+    for run in _runs(shapes, _touches):
+        # The arms of an error bar touch too.
+        are_arms = len(run) < FEWEST_STEPS and all(s.is_level or s.is_upright for s in run)
+        chained += run if are_arms and not _is_box(run) else [_merged(_in_one_direction(run))]
     lines: list[Shape] = []
     for run in _runs(chained, lambda one, other: _is_next_dash(one, other, text_height)):
         lines += [_dashed(run)] if _are_dashes(run) else run
     return lines
+
+
+def with_dashes_joined(shapes: Sequence[Shape], text_height: float) -> list[Shape]:
+    """Makes a line of each path whose parts are the filled outlines of dashes and dots."""
+    joined: list[Shape] = []
+    for _, group in groupby(shapes, key=lambda shape: shape.path):
+        parts = list(group)
+        line = _from_outlined_dashes(parts, text_height) if len(parts) > 2 else None
+        joined += [line] if line else parts
+    return joined
+
+
+def _from_outlined_dashes(parts: Sequence[Shape], text_height: float) -> Shape | None:
+    if any(part.stroke or part.size > LONGEST_DASH * text_height for part in parts):
+        return None
+    centres = np.array([part.box.centre for part in parts])
+    steps = np.hypot(*np.diff(centres, axis=0).T)
+    sizes = np.array([sorted(cv2.minAreaRect(p.points.astype(np.float32))[1]) for p in parts])
+    width = float(np.median(sizes[:, 0]))
+    if not 0 < width < WIDEST_STROKE * text_height:
+        return None
+    if np.percentile(steps - sizes[1:, 1], 90) > LONGEST_GAP * text_height:
+        return None
+    short, long = np.percentile(sizes[:, 1], [25, 75]).tolist()
+    are_dots = len(parts) >= FEWEST_DOTS and np.ptp(np.percentile(steps, [10, 90])) < 0.1 * width
+    # Thin bars stand side by side, where dashes follow each other.
+    are_dashes = long > 1.5 * width and np.median(steps) > 0.5 * (short + long)
+    if not (are_dots or are_dashes):
+        return None
+    points = np.vstack([_far_end(parts[0], centres[1]), centres, _far_end(parts[-1], centres[-2])])
+    gap = max(float(np.median(steps)) - (short + long) / 2, width)
+    return replace(_as_stroke(parts[0], points, width), dashes=(long, gap, short, gap))
+
+
+def _far_end(dash: Shape, neighbour: Array) -> Array:
+    end: Array = max(_long_axis(dash.points), key=lambda point: math.dist(point, neighbour))
+    return end
 
 
 def is_line(shape: Shape) -> bool:
@@ -61,7 +104,23 @@ def _runs(shapes: Sequence[Shape], follows: Callable[[Shape, Shape], bool]) -> l
 
 
 def _touches(one: Shape, other: Shape) -> bool:
+    """Some programs cut a long line into pieces, and write each one backwards."""
+    is_long = min(len(one.points), len(other.points)) > 2
+    return _leads_to(one, other) or (is_long and _leads_to(other, one))
+
+
+def _leads_to(one: Shape, other: Shape) -> bool:
     return math.dist(one.points[-1], other.points[0]) < EXACT
+
+
+def _is_box(run: Sequence[Shape]) -> bool:
+    return len(run) > 2 and _leads_to(run[-1], run[0])
+
+
+def _in_one_direction(run: list[Shape]) -> list[Shape]:
+    if len(run) < 2 or _leads_to(run[0], run[1]):
+        return run
+    return [replace(shape, points=shape.points[::-1]) for shape in run]
 
 
 def _merged(run: Sequence[Shape]) -> Shape:
@@ -70,7 +129,7 @@ def _merged(run: Sequence[Shape]) -> Shape:
     points = without_repeats(np.vstack([shape.points for shape in run]))
     if len(points) < 2:
         return run[0]
-    closed = len(points) > 3 and _touches(run[-1], run[0])
+    closed = len(points) > 3 and _leads_to(run[-1], run[0])
     curved = any(shape.curved for shape in run)
     return replace(run[0], points=points, box=box_of(points), closed=closed, curved=curved)
 
@@ -114,14 +173,20 @@ def _centre_line(shape: Shape, text_height: float) -> Shape | None:
     hull = cv2.convexHull(outline.astype(np.float32))
     if shape.area > 0.9 * cv2.contourArea(hull):
         points = _long_axis(outline)
-    elif shape.size > LONGEST_DASH * text_height:
+    elif shape.size > LONGEST_DASH * text_height and not _is_band(shape):
         points = _along_one_side(outline, width)
     else:
         return None
-    return replace(
-        shape, points=points, box=box_of(points), closed=False, fill=None, stroke=shape.fill,
-        width=width, curved=False,
-    )  # fmt: skip
+    return _as_stroke(shape, points, width) if len(points) > 1 else None
+
+
+def _as_stroke(outline: Shape, points: Array, width: float) -> Shape:
+    return Shape(outline.path, points, box_of(points), False, False, None, outline.fill, width, ())
+
+
+def _is_band(shape: Shape) -> bool:
+    """The two sides of a band have their vertices at the same x; an outline's lie askew."""
+    return len(np.unique(shape.points[:, 0].round(2))) < 0.6 * len(shape.points)
 
 
 def _long_axis(outline: Array) -> Array:

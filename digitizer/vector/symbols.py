@@ -41,7 +41,7 @@ _OUTLINES = {
     for filled, hollow, outline in _FORMS
     for character in filled + hollow
 }
-FEWEST_STAMPS = 4
+FEWEST_STAMPS = 7  # fewer may be marks of significance
 
 
 def split_symbols(glyphs: Sequence[Glyph]) -> tuple[list[Glyph], list[Path]]:
