@@ -38,9 +38,7 @@ def group_markers(ink: Ink, markers: Markers, swatches: Mapping[Key, Swatch]) ->
     with_markers = [key for key in keys if swatches[key].form is not None]
     groups, rest = _by_keys(ink, markers, with_markers, swatches)
     more, rest = _by_keys(ink, rest, [key for key in keys if key not in with_markers], swatches)
-    parts = [part for group in more for part in _by_form(group)]
-    parts += [part for group in _by_color(rest) for part in _by_form(group)]
-    return [kept for group in groups + parts if (kept := _without_strays(group))]
+    return [kept for group in groups + more + _by_color(rest) if (kept := _without_strays(group))]
 
 
 def _by_keys(
@@ -90,7 +88,7 @@ def _by_color(markers: Markers) -> list[Group]:
     return [Group(markers[choice == index]) for index in np.unique(choice[choice >= 0])]
 
 
-def _by_form(group: Group) -> list[Group]:
+def split_by_form(group: Group) -> list[Group]:
     """Splits markers of one colour where well seen ones plainly differ in shape or fill."""
     markers, forms = group.markers, group.markers.forms
     clear = np.flatnonzero((markers.scores > 0.55) & (markers.clear > 0.9))[:400]

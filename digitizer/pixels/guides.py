@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -9,9 +11,11 @@ from digitizer.findings import Guide, Plot, Ruler, Style
 from digitizer.geometry import Box, Mask
 from digitizer.pixels.dashes import dashes_along
 from digitizer.pixels.ink import LIKELY, Ink
+from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.markers import Markers
 from digitizer.pixels.shades import distances, shade_of
 
+_LEVEL = 1.0  # pixels by which the measured height of a level line varies
 _SPAN = 0.8  # of the plot's width or height
 _DOTTED_SHARE = 0.25  # of its length is inked, at least
 
@@ -68,3 +72,16 @@ def _off_grid(ink: Ink, guides: list[Guide], ruler: Ruler | None, box: Box) -> l
     gridded = ((distances(shades, shades) < 2) & at_tick).sum(axis=1) >= max(2, len(ticks) / 2)
     framing = (np.abs(at[:, None] - edges) < 2).any(axis=1)
     return [guide for guide, out in zip(guides, gridded | framing, strict=True) if not out]
+
+
+def level_guides(
+    ink: Ink, plot: Plot, lines: Sequence[StyledLine]
+) -> tuple[list[Guide], list[StyledLine]]:
+    """Lines that are level from end to end as reference lines, and the lines that are not."""
+    level = [line for line in lines if np.ptp(np.percentile(line.line.y, [2, 98])) < _LEVEL]
+    guides = [
+        Guide(True, float(np.median(line.line.y)) + ink.origin[1], line.style)
+        for line in level
+        if len(line.line.x) > plot.box.width / 3
+    ]
+    return _off_grid(ink, guides, plot.y, plot.box), [line for line in lines if line not in level]

@@ -9,13 +9,14 @@ import numpy as np
 from digitizer.findings import Key
 from digitizer.geometry import Array, Box, Mask
 from digitizer.pixels.dashes import along
-from digitizer.pixels.grouping import Group
+from digitizer.pixels.grouping import Group, split_by_form
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.markers import Markers
 from digitizer.pixels.shades import distances, shade_of
 
 _SAME_HUE = 2.5
+_SURE_SCORE = 0.65
 _PLAIN_SCORE = 0.55  # of markers that stand without the legend's word for them
 
 
@@ -81,28 +82,37 @@ def _worth(line: StyledLine, group: Group, ends: int) -> float:
     on = riders(line, group.markers)
     support = float(group.markers.scores[on].sum())
     shows_marker = any(key.style.marker for key in group.keys)
-    if line.key and not line.key.style.marker and line.key not in group.keys:
+    if shows_marker and line.key and line.key.style.line and not line.key.style.marker:
         return 0.0  # the legend lists this line apart
     if any(key in line.keys and key.style.marker and key.style.line for key in group.keys):
-        return 1 + support
-    if _same_hue(line, group.markers):
-        enough = ends == 2 and (on.sum() >= 2 or shows_marker)
-        plain = shows_marker or support > _PLAIN_SCORE * on.sum()
-        many = on.sum() >= 4 and on.mean() > 0.8 and support > _PLAIN_SCORE * on.sum()
-        return support + 0.1 if (enough and plain) or many else 0.0
-    return support / 2 if ends == 2 and on.sum() >= 3 and on.mean() > 0.8 and not line.key else 0.0
+        return 1 + support + (line.key in group.keys)
+    is_plain = shows_marker or support > _PLAIN_SCORE * on.sum()
+    if is_plain and _same_hue(line, group.markers):
+        # A line that runs on past its markers is a fit, or a curve whose kinks pass for markers.
+        from_end_to_end = ends == 2 and (on.sum() >= 2 or shows_marker)
+        is_threaded = on.sum() >= 5 - 2 * ends and _spread(line, group.markers.centres[on]) > 0.6
+        return support + 0.1 if from_end_to_end or is_threaded else 0.0
+    is_threaded = is_plain and ends == 2 and on.sum() >= 3 and on.mean() > 0.5
+    return support / 2 if is_threaded and not line.key else 0.0
+
+
+def _spread(line: StyledLine, centres: Array) -> float:
+    return float(np.ptp(centres[:, 0])) / len(line.line.x) if len(centres) else 0.0
 
 
 def _off_curves(group: Group, curves: list[StyledLine]) -> Group | None:
     """Less the corners and dots of curves, which pass for markers."""
-    if any(key.style.marker for key in group.keys) and not any(c.key in group.keys for c in curves):
-        return group
     markers = group.markers
-    on_curve = np.zeros(len(markers), bool)
-    for curve in curves:
-        if _same_hue(curve, markers):
-            on_curve |= riders(curve, markers)
-    if on_curve.mean() > 0.7 and np.median(markers.scores) < 0.7:
+    has_curve = any(curve.key in group.keys for curve in curves)
+    if any(key.style.marker for key in group.keys) and not has_curve:
+        return group
+    alike = [curve for curve in curves if _same_hue(curve, markers)]
+    on_curve = np.any(
+        [np.zeros(len(markers)), *(riders(curve, markers) for curve in alike)], axis=0
+    )
+    is_bold = np.median(markers.sizes) > 2.5 * max((curve.line.width for curve in alike), default=0)
+    is_sure = is_bold and len(markers) >= 3 and np.median(markers.scores) > _SURE_SCORE
+    if (on_curve.mean() > 0.6 or has_curve) and not is_sure:
         return None
     return group if markers.scores.max() > _PLAIN_SCORE else None
 
@@ -122,5 +132,14 @@ def _chains(group: Group, lines: list[StyledLine]) -> list[Chain]:
             taken |= on
     one_key = len(group.keys) == 1 and len({bool(line.dashes.gap) for line, _ in mains}) == 1
     if len(mains) < 2 or (one_key and taken.mean() < 0.85):
-        return [Chain(group.markers, group.keys, lines)]
+        is_one = taken.mean() > 0.85 or (len(group.keys) == 1 and group.keys[0].style.marker)
+        parts = [group] if is_one else split_by_form(group)
+        return [
+            Chain(part.markers, part.keys, [line for line in lines if _leads(line, part, parts)])
+            for part in parts
+        ]
     return [Chain(group.markers[on], group.keys, [line]) for line, on in mains]
+
+
+def _leads(line: StyledLine, part: Group, parts: list[Group]) -> bool:
+    return len(parts) == 1 or part is max(parts, key=lambda part: riders(line, part.markers).sum())

@@ -12,11 +12,12 @@ from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars import patch_style, read_bars
 from digitizer.pixels.curves import curve_traces
 from digitizer.pixels.grouping import Group, group_markers
-from digitizer.pixels.guides import find_guides
+from digitizer.pixels.guides import find_guides, level_guides
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.joining import join
 from digitizer.pixels.lines import find_lines
 from digitizer.pixels.markers import SURE_SCORE, discs, markers_in
+from digitizer.pixels.placing import place_markers
 from digitizer.pixels.points import point_traces
 from digitizer.pixels.swatch import Swatch, read_swatch
 
@@ -45,14 +46,18 @@ class PixelReader:
         guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE])
         lines = find_lines(ink, swatches, straight | _cover(ink, plot, groups, bars.traces))
         chains, curves = join(ink, ink.local(plot.box), groups, lines)
-        traces = (*bars.traces, *point_traces(ink, chains), *curve_traces(ink, curves))
-        return Contents(traces, (*bars.guides, *guides), bars.warnings)
+        short_guides, curves = level_guides(ink, plot, curves)
+        placed, curves = place_markers(ink, ink.local(plot.box), chains, curves, swatches)
+        traces = (*bars.traces, *point_traces(ink, placed), *curve_traces(ink, curves))
+        return Contents(traces, (*bars.guides, *guides, *short_guides), bars.warnings)
 
     def _swatch(self, box: Box) -> Swatch | None:
         if box not in self._swatches:
             drawn = read_swatch(self._scene, self.maps, box)
             patch = patch_style(self._scene, self.maps, box) if box.area else None
-            self._swatches[box] = Swatch(patch, form=drawn and drawn.form) if patch else drawn
+            self._swatches[box] = (
+                Swatch(patch, markers=drawn.markers if drawn else None) if patch else drawn
+            )
         return self._swatches[box]
 
     def _swatch_of(self, key: Key) -> Swatch:

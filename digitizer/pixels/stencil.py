@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from functools import cached_property
+
 import numpy as np
 
 from digitizer.geometry import Array
@@ -9,28 +12,36 @@ from digitizer.pixels.ink import Ink, sample
 from digitizer.pixels.markers import Markers, rings
 from digitizer.pixels.shades import coverage
 
-_RINGS = rings(np.arange(0.1, 0.7, 0.08))
+REACH = 0.66  # of its size, from a marker's centre to just outside it
+_RINGS = rings(np.linspace(0.1, REACH, 8))
 _AREAS = np.hypot(*_RINGS.T) / np.hypot(*_RINGS.T).sum()
 # What it costs, against paper where the marker should be, to have other ink there,
 _COVERED_COST = 0.08
 # and to have the marker's ink beside it, which may be its line or a neighbour.
 _SPILL_COST = 0.4
+_STRAY_COST = 0.1  # for moving a whole size away from where the search began
 _MOST_EXAMPLES = 30
 _SEARCH = np.mgrid[-1:2, -1:2].reshape(2, -1).T
 
 
 class Stencil:
-    def __init__(self, ink: Ink, markers: Markers) -> None:
-        merit = markers.scores * (markers.clear + 0.05) ** 4
-        best = markers[
-            np.argsort(-merit)[: min((merit >= 0.6 * merit.max()).sum(), _MOST_EXAMPLES)]
-        ]
-        self._ink = ink
-        self.size = float(np.median(best.sizes))
-        self._tint = np.median(best.tints, axis=0)
-        own, other = self._ink_around(best.centres)
-        self._own = np.median(own, axis=0)
-        self._inked = np.percentile(own + other, 30, axis=0)  # an edge of another colour too
+    """The examples lie in `source`: the plot itself, or a swatch with a level `line` so wide."""
+
+    def __init__(self, ink: Ink, source: Ink, examples: Markers, line: float = 0.0) -> None:
+        merit = examples.scores * (examples.clear + 0.05) ** 4
+        count = min((merit >= 0.6 * merit.max()).sum(), _MOST_EXAMPLES)
+        self._best = examples[np.argsort(-merit)[:count]]
+        self._ink, self._source, self._line = ink, source, line
+        self.size = float(np.median(self._best.sizes))
+        self.tint = ink.tint_of(source.color_of(np.median(self._best.tints, axis=0)))
+        self._own, self._inked = self._learnt(self.size * _RINGS)
+
+    @cached_property
+    def picture(self) -> Array:
+        """The marker's own ink on a square of pixels, NaN beyond its reach."""
+        radius = math.ceil(REACH * self.size)
+        offsets = np.mgrid[-radius : radius + 1, -radius : radius + 1].T.astype(float)
+        return np.where(np.hypot(*offsets.T) <= radius, self._learnt(offsets)[0], np.nan)
 
     def misfit(self, centres: Array) -> Array:
         """For each place, 0 if a whole marker stands there, and about 0.5 on bare paper."""
@@ -38,33 +49,44 @@ class Stencil:
         bare = np.maximum(self._inked - own - other, 0)
         covered = np.minimum(np.maximum(self._own - own, 0), other)
         spilt = np.maximum(own - self._own, 0)
-        return (bare**2 + _COVERED_COST * covered + _SPILL_COST * spilt**2) @ _AREAS  # type: ignore[no-any-return]
+        return np.asarray((bare**2 + _COVERED_COST * covered + _SPILL_COST * spilt**2) @ _AREAS)
 
     def shown(self, centres: Array) -> Array:
         """The share of a marker's ink that can be seen at each place."""
         own, _ = self._ink_around(centres)
-        return np.minimum(own, self._own) @ _AREAS / (self._own @ _AREAS + 1e-6)  # type: ignore[no-any-return]
+        return np.asarray(np.minimum(own, self._own) @ _AREAS / (self._own @ _AREAS + 1e-6))
 
     def fitted(self, centres: Array) -> Array:
         """The best places nearby, found in ever finer steps."""
         start = centres
-        for step in self.size * np.array([0.12, 0.06, 0.03, 0.015]):
+        for step in self.size * np.array([0.12, 0.06, 0.03]) if len(centres) else ():
             tried = centres[:, None] + step * _SEARCH
             strayed = ((tried - start[:, None]) ** 2).sum(axis=2) / self.size**2
-            centres = tried[
-                np.arange(len(tried)), (self.misfit(tried) + 0.1 * strayed).argmin(axis=1)
-            ]
+            cost = self.misfit(tried) + _STRAY_COST * strayed
+            centres = tried[np.arange(len(tried)), cost.argmin(axis=1)]
         return centres
 
     def _ink_around(self, centres: Array) -> tuple[Array, Array]:
-        """How much of each sample its own ink covers, and how much other ink does."""
-        places = centres[..., None, :] + self.size * _RINGS
-        return own_and_other(self._ink, places, self._tint)
+        return own_and_other(self._ink, centres[..., None, :] + self.size * _RINGS, self.tint)
+
+    def _learnt(self, offsets: Array) -> tuple[Array, Array]:
+        """The examples' own ink at some offsets, and all their ink, with an edge's other colour."""
+        places = offsets[..., None, :] + self._best.centres
+        tint = np.median(self._best.tints, axis=0)
+        own, other = own_and_other(self._source, places, tint)
+        if self._line:
+            aside = np.array([0, self._line / 2 + 1])
+            above, below = (own_and_other(self._source, places + s, tint) for s in (-aside, aside))
+            on_line = np.abs(offsets[..., 1:]) < aside[1]
+            own = np.where(on_line, np.minimum(own, np.maximum(above[0], below[0])), own)
+            other = np.where(on_line, 0, other)
+        return np.median(own, axis=-1), np.percentile(own + other, 30, axis=-1)
 
 
 def own_and_other(ink: Ink, places: Array, tint: Array) -> tuple[Array, Array]:
+    """How much of each place an ink covers, and how much other ink does."""
     tints = sample(ink.tint, places)
     full = np.maximum(sample(ink.peak, places), 0.4 * np.linalg.norm(tint) + 20)
-    inked = np.minimum(np.sqrt((tints * tints).sum(axis=-1)) / full, 1)
+    inked = np.minimum(sample(ink.relief, places) / full, 1)
     own = coverage(tints, tint)
     return own, np.maximum(inked - own, 0)

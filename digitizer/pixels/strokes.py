@@ -15,7 +15,7 @@ from digitizer.pixels.shades import commonest_tints, distances, shade_of
 
 CELL = 2  # paths are searched in cells of this many pixels, and then measured in pixels
 # What a path pays to cross a cell and to climb one, where its own ink earns 1.
-_PAPER_COST, _COVER_COST, _COVER_CLIMB, _INK_CLIMB = 0.7, 0.03, 0.06, 0.01
+_PAPER_COST, _COVER_COST, _COVER_CLIMB, _INK_CLIMB = 0.7, 0.03, 0.06, 0.004
 SAME_INK = 0.6  # keys nearer in shade than this are one colour
 _OTHER_INK = 2.0  # a line farther from every known colour than this has its own
 _SHADE_SPREAD, _RIVAL_SPREAD = 2.3, 0.6
@@ -52,7 +52,9 @@ class Stroke:
 
 def find_palette(ink: Ink, key_tints: Sequence[Array], excluded: Mask) -> Palette:
     line = ink.part(ink.maps.line)
-    rows, columns = np.nonzero(ink.ridge & (line > LIKELY / 3) & ~excluded)
+    rather_line = line > np.maximum(ink.part(ink.maps.text) // 2, LIKELY // 3)
+    rather_line &= line > ink.part(ink.maps.whisker) // 2
+    rows, columns = np.nonzero(ink.ridge & rather_line & ~excluded)
     tints, likely = ink.tint[rows, columns], line[rows, columns] / 255
     keyed = np.zeros((0, 3), np.float32)
     for tint in key_tints:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,11 @@ class Swatch:
     style: Style
     line_color: Rgb | None = None
     dashes: Dashes | None = None
-    form: Array | None = None  # of its marker
+    markers: tuple[Ink, Markers] | None = None
+
+    @property
+    def form(self) -> Array | None:
+        return self.markers[1].forms.mean(axis=0) if self.markers else None
 
 
 def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
@@ -39,16 +43,9 @@ def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
     if len(markers):
         style = marker_style(ink, markers)
         if line is None:
-            return Swatch(style, form=markers.forms.mean(axis=0))
-        style = Style(
-            style.color,
-            style.marker,
-            style.hollow,
-            line[1].name,
-            size=style.size,
-            width=line[1].width,
-        )
-        return Swatch(style, *line, form=markers.forms.mean(axis=0))
+            return Swatch(style, markers=(ink, markers))
+        style = replace(style, line=line[1].name, width=line[1].width)
+        return Swatch(style, *line, markers=(ink, markers))
     if line:
         return Swatch(Style(line[0], line=line[1].name, width=line[1].width), *line)
     strong = inside & (ink.contrast > 0.7 * ink.contrast[inside].max())
