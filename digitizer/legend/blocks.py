@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from digitizer.geometry import Box
-from digitizer.legend.phrases import Phrase
+from digitizer.legend.phrases import Phrase, joined
 
 # In text heights.
 FARTHEST = 3.5  # from a swatch to its text
 OFF_LINE = 0.7  # between their middles
 OFF_TWO_LINES = 1.2  # a swatch may stand midway between two lines of text
 ALIGNED = 0.5
-WIDEST_PITCH = 4.6  # down a column: spreadsheets spread their entries, and headings take a line
+LINE_PITCH = 2.0  # the most from one line of a name to the next
+WIDEST_LEADING = 4.5  # down a column: spreadsheets spread their entries, and headings take a line
 WIDEST_GUTTER = 14.0  # along a row, where each entry has the room that the longest needs
 
 
@@ -80,6 +81,12 @@ class Block:
             for above, below in itertools.pairwise(column)
         ]
 
+    @cached_property
+    def gutters(self) -> list[float]:
+        """The room between each column and the next."""
+        boxes = [Box.around(pair.box for pair in column) for column in self.columns]
+        return [after.left - before.right for before, after in itertools.pairwise(boxes)]
+
 
 def blocks_of(swatches: Sequence[Box], phrases: Sequence[Phrase]) -> list[Block]:
     """Every block with its text right of the swatches, and every one with its text left."""
@@ -102,22 +109,45 @@ def _pairs(swatches: Sequence[Box], phrases: Sequence[Phrase], rightwards: bool)
             pair = Pair(swatch, phrase)
             if pair.text_is_right != rightwards or not -ALIGNED < pair.gap / unit <= FARTHEST:
                 continue
-            if off_line <= OFF_LINE or _is_between_lines(pair, phrases):
-                rated.append((pair.gap / unit + 2 * off_line, pair))
+            rated.append((pair.gap / unit + 2 * off_line, pair))
+    pairs: list[Pair] = []
     taken: set[Box | Phrase] = set()
     for _, pair in sorted(rated, key=lambda item: item[0]):
         if taken.isdisjoint((pair.swatch, pair.phrase)):
             taken.update((pair.swatch, pair.phrase))
-            yield pair
+            pairs.append(pair)
+    spare = [phrase for phrase in phrases if phrase not in taken]
+    for pair in pairs:
+        whole = _centred_on_swatch(pair, spare)
+        if abs(whole.box.centre[1] - pair.swatch.centre[1]) <= OFF_LINE * whole.height:
+            yield Pair(pair.swatch, whole)
 
 
-def _is_between_lines(pair: Pair, phrases: Sequence[Phrase]) -> bool:
-    mirrored = 2 * pair.swatch.centre[1] - pair.phrase.box.centre[1]
-    return any(
-        abs(other.box.centre[1] - mirrored) <= ALIGNED * other.height
-        and are_flush(other.box, pair.phrase.box, other.height)
-        for other in phrases
-    )
+def _centred_on_swatch(pair: Pair, spare: list[Phrase]) -> Phrase:
+    """A name with all its lines, where the swatch stands at their middle. They leave `spare`."""
+    lines, unit, middle = [pair.phrase], pair.phrase.height, pair.swatch.centre[1]
+    while True:
+        above, below = line_beside(lines[0], -1, spare), line_beside(lines[-1], 1, spare)
+        off_centre = (joined(lines).box.centre[1] - middle) / unit
+        if abs(off_centre) > ALIGNED:
+            further = [above if off_centre > 0 else below]
+        else:
+            further = [above, below]
+        if not all(further):
+            return joined(lines)
+        for line in filter(None, further):
+            spare.remove(line)
+            lines = sorted([*lines, line], key=lambda line: line.box.top)
+
+
+def line_beside(line: Phrase, down: int, others: Sequence[Phrase]) -> Phrase | None:
+    """The line of the same paragraph that is next below (1) or above (-1)."""
+    for other in others:
+        small, unit = sorted((line.height, other.height))
+        pitch = down * (other.box.centre[1] - line.box.centre[1]) / unit
+        if 1 < pitch <= LINE_PITCH and unit < 1.5 * small and are_flush(line.box, other.box, unit):
+            return other
+    return None
 
 
 def are_flush(a: Box, b: Box, unit: float) -> bool:
@@ -146,9 +176,8 @@ def _are_neighbours(a: Pair, b: Pair) -> bool:
         return 0 < gutter <= WIDEST_GUTTER * unit and is_alike
     # A swatch that data runs into may have been found short at one end.
     is_above = across <= max(ALIGNED * unit, abs(a.swatch.width - b.swatch.width) / 2 + 1)
-    lines = max(a.phrase.box.height, b.phrase.box.height, unit) / unit
     return (
         is_above
-        and down <= (WIDEST_PITCH + lines - 1) * unit
+        and max(a.box.top - b.box.bottom, b.box.top - a.box.bottom) <= WIDEST_LEADING * unit
         and are_flush(a.phrase.box, b.phrase.box, unit)
     )

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
-from digitizer.colors import distance
+from digitizer.colors import is_grey
 from digitizer.findings import Plot, Scene
 from digitizer.geometry import Array, Box, Picture, Rgb
 from digitizer.legend.blocks import ALIGNED, Block, Pair
 
 CONTRAST = 30  # of 255, between ink and paper
-SAME_INK = 8.0  # Lab units
 
 # In text heights.
 FRAME_PADDING = 3.5
 CORNER = 3.0  # a legend that a program places keeps this close to the plot's edges
 USUAL_PITCH = 3.0
+WIDEST_SWATCH = 8.0
 
 
 def frame_of(block: Block, scene: Scene, plots: Sequence[Plot]) -> Box | None:
@@ -48,41 +49,54 @@ def _spans(start: float, end: float, plot: Box, unit: float) -> bool:
 
 
 def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plot]) -> bool:
+    unit, pairs = block.unit, block.pairs
+    if len(pairs) > 1 and all(look_alike(pairs[0].swatch, p.swatch, scene.pixels) for p in pairs):
+        return False  # bullets, ticks, or the markers of one series
     if frame:
         return True
-    unit, count = block.unit, len(block.pairs)
     hosts = [
         plot.box
         for plot in plots
-        if any(plot.box.grown(unit).contains(*pair.swatch.centre) for pair in block.pairs)
+        if any(plot.box.grown(unit).contains(*pair.swatch.centre) for pair in pairs)
     ]
-    if hosts and 2 * sum(_runs_on(pair, scene.pixels) for pair in block.pairs) > count:
+    if hosts and 2 * sum(_runs_on(pair, scene.pixels) for pair in pairs) > len(pairs):
         return False
-    if count == 1:
-        return _is_lone_entry(block.pairs[0], hosts)
-    if not hosts or all(pair.swatch.width > 1.5 * unit for pair in block.pairs):
+    if len(pairs) == 1:
+        return _is_lone_entry(pairs[0], hosts)
+    if not hosts:
         return True
-    return _is_regular(block) and not _are_all_alike(block, scene.pixels)
+    if all(pair.phrase.is_number for pair in pairs) and _are_values(block, hosts[0]):
+        return False
+    return all(pair.swatch.width > 1.5 * unit for pair in pairs) or _is_regular(block)
 
 
 def _is_lone_entry(pair: Pair, hosts: Sequence[Box]) -> bool:
     """A marker with a word beside it is a labelled point, unless it is out of the data's way."""
-    unit = pair.phrase.height
-    if not any(letter.isalnum() for letter in pair.phrase.text) or pair.swatch.width < unit / 2:
+    unit, text = pair.phrase.height, pair.phrase.text
+    if pair.phrase.is_number or not any(letter.isalnum() for letter in text):
         return False
-    if not hosts:
-        return True
+    if not unit / 2 <= pair.swatch.width <= WIDEST_SWATCH * unit:
+        return False
     if pair.swatch.width > 1.5 * unit:
-        return pair.gap > unit / 4  # a leader line comes closer
+        return not hosts or pair.gap > unit / 4  # a leader line comes closer
+    if not hosts:
+        return pair.text_is_right and is_grey(pair.phrase.color)  # rather than a link's icon
     host, box = hosts[0], pair.box
     margins = (
         min(box.left - host.left, host.right - box.right),
         min(box.top - host.top, host.bottom - box.bottom),
     )
+    return pair.text_is_right and all(0 < margin <= CORNER * unit for margin in margins)
+
+
+def _are_values(block: Block, host: Box) -> bool:
+    """Numbers stand by bars of all lengths or by markers that lines join, and seldom in step."""
+    unit, swatches = block.unit, [pair.swatch for pair in block.pairs]
+    widths = [swatch.width for swatch in swatches]
     return (
-        pair.text_is_right
-        and any(letter.isalpha() for letter in pair.phrase.text)
-        and all(0 < margin <= CORNER * unit for margin in margins)
+        max(widths) - min(widths) > unit
+        or any(abs(swatch.left - host.left) < unit / 5 for swatch in swatches)
+        or max(block.gutters, default=0) > 2 * USUAL_PITCH * unit
     )
 
 
@@ -95,14 +109,15 @@ def _is_regular(block: Block) -> bool:
     return is_even or min(block.pitches) <= USUAL_PITCH * unit
 
 
-def _are_all_alike(block: Block, pixels: Picture) -> bool:
-    """Numbers beside markers of one colour and size are the values of one series."""
-    if any(letter.isalpha() for pair in block.pairs for letter in pair.phrase.text):
+def look_alike(a: Box, b: Box, pixels: Picture) -> bool:
+    """Whether two swatches have the same size and, coarsely, the same pixels."""
+    if max(abs(a.width - b.width), abs(a.height - b.height)) > 1 + a.height / 10:
         return False
-    inks = [ink_of(pair.swatch, pixels) for pair in block.pairs]
-    return not block.pitches and all(
-        ink and distance(ink, inks[0] or ink) < SAME_INK for ink in inks
-    )
+    crops = [pixels[box.slices()] for box in (a, b)]
+    if not all(crop.size for crop in crops):
+        return False
+    one, other = (cv2.resize(crop, (8, 4), interpolation=cv2.INTER_AREA) for crop in crops)
+    return bool(cv2.absdiff(one, other).max() < CONTRAST / 2)
 
 
 def _runs_on(pair: Pair, pixels: Picture) -> bool:

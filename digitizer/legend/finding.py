@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 from collections.abc import Iterator, Sequence
 
 from digitizer.findings import Entry, Legend, Plot, Scene, Word
 from digitizer.geometry import Box
 from digitizer.legend.blocks import ALIGNED, Block, Pair, are_flush, blocks_of
-from digitizer.legend.evidence import frame_of, ink_of, is_legend
+from digitizer.legend.evidence import frame_of, ink_of, is_legend, look_alike
 from digitizer.legend.phrases import Phrase, is_level, phrases_of
-from digitizer.legend.wording import subheadings, title_of, with_further_lines
+from digitizer.legend.wording import subheadings, title_of, with_hanging_lines
 
 
 def find_legends(scene: Scene, plots: Sequence[Plot]) -> list[Legend]:
     """The legends, from the top. Each `Entry.group` is unique in the figure."""
     phrases = phrases_of(_unspent_words(scene, plots), scene.swatches)
-    blocks = list(_best_blocks(blocks_of(scene.swatches, phrases), scene, plots))
-    named = {pair.phrase for block in blocks for pair in block.pairs}
-    spare = [phrase for phrase in phrases if phrase not in named]
+    spare = list(phrases)
+    blocks = list(_best_blocks(blocks_of(scene.swatches, phrases), spare, scene, plots))
     legends: list[Legend] = []
     for block in sorted(blocks, key=lambda block: (block.box.top, block.box.left)):
-        whole = with_further_lines(_with_missed_entries(block, spare, scene), spare)
+        whole = with_hanging_lines(block, spare)
         first_group = 1 + max((e.group for legend in legends for e in legend.entries), default=-1)
         legends.append(_legend(whole, frame_of(whole, scene, plots), spare, plots, first_group))
     return legends
@@ -40,43 +40,83 @@ def _unspent_words(scene: Scene, plots: Sequence[Plot]) -> list[Word]:
     ]
 
 
-def _best_blocks(blocks: list[Block], scene: Scene, plots: Sequence[Plot]) -> Iterator[Block]:
-    """In a row each swatch has text on both sides: the fuller, then the tighter reading wins."""
+def _best_blocks(
+    blocks: list[Block], spare: list[Phrase], scene: Scene, plots: Sequence[Plot]
+) -> Iterator[Block]:
+    """The blocks that are legends. Their names leave `spare`.
+
+    In a row each swatch has text on both sides: the fuller, then the tighter reading wins.
+    """
 
     def rank(block: Block) -> tuple[int, float]:
         gap = statistics.median(pair.gap for pair in block.pairs) / block.unit
         return -len(block.pairs), gap + (0 if block.pairs[0].text_is_right else 1)
 
-    taken: set[Box | Phrase] = set()
+    taken: set[Box | Word] = set()
     for block in sorted(blocks, key=rank):
-        free = Block(tuple(p for p in block.pairs if taken.isdisjoint((p.swatch, p.phrase))))
-        if 2 * len(free.pairs) <= len(block.pairs):
+        free = [p for p in block.pairs if taken.isdisjoint((p.swatch, *p.phrase.words))]
+        if 2 * len(free) <= len(block.pairs):
             continue
-        if is_legend(free, frame_of(free, scene, plots), scene, plots):
-            taken.update(part for pair in free.pairs for part in (pair.swatch, pair.phrase))
-            yield free
+        for part in _parts(Block(tuple(free)), scene, plots):
+            if is_legend(part, frame_of(part, scene, plots), scene, plots):
+                whole = _with_missed_entries(part, spare, scene)
+                taken.update(item for p in whole.pairs for item in (p.swatch, *p.phrase.words))
+                spare[:] = [line for line in spare if line.words[0] not in taken]
+                yield whole
 
 
-def _with_missed_entries(block: Block, spare: list[Phrase], scene: Scene) -> Block:
-    """Adds names that continue a column and have ink where their swatch would be."""
-    if not block.pitches:
-        return block
-    pitch, pairs = min(block.pitches), list(block.pairs)
+def _parts(block: Block, scene: Scene, plots: Sequence[Plot]) -> list[Block]:
+    """The legends of neighbouring plots line up. Each starts its samples afresh."""
+
+    def place(pair: Pair) -> Box | None:
+        x, y = pair.swatch.centre
+        return min((p.box for p in plots), key=lambda box: box.distance_to(x, y), default=None)
+
+    parts = [list(block.columns[0])]
+    for column in block.columns[1:]:
+        first, home = parts[-1][0], place(column[0])
+        is_inside = home and home.contains(*column[0].swatch.centre)
+        if home != place(first) and (
+            (is_inside and home != place(parts[-1][-1]) and not frame_of(block, scene, plots))
+            or look_alike(first.swatch, column[0].swatch, scene.pixels)
+        ):
+            parts.append([])
+        parts[-1] += column
+    return [Block(tuple(part)) for part in parts]
+
+
+def _with_missed_entries(block: Block, spare: Sequence[Phrase], scene: Scene) -> Block:
+    """Adds names that continue a column or a row, and have ink where their swatch would be."""
+    named = {word for pair in block.pairs for word in pair.phrase.words}
+    lines = [line for line in spare if line.words[0] not in named]
+    pairs = list(block.pairs)
     for pair in pairs:  # which grows, so that a run of missed entries is followed
-        for step in (-pitch, pitch):
-            swatch, text = pair.swatch.moved(0, step), pair.phrase.box.moved(0, step)
-            if any(other.swatch.intersection(swatch).area > swatch.area / 3 for other in pairs):
-                continue
-            for line in spare:
-                if (
-                    abs(line.box.centre[1] - text.centre[1]) <= ALIGNED * block.unit
-                    and are_flush(line.box, text, block.unit)
-                    and _is_drawn(swatch, block.unit, scene)
-                ):
-                    spare.remove(line)
-                    pairs.append(Pair(swatch, line))
-                    break
+        for line in list(lines):
+            swatch = _swatch_like(pair, line, block)
+            if (
+                swatch
+                and all(p.swatch.intersection(swatch).area < swatch.area / 3 for p in pairs)
+                and _is_drawn(swatch, block.unit, scene)
+            ):
+                lines.remove(line)
+                pairs.append(Pair(swatch, line))
     return Block(tuple(pairs))
+
+
+def _swatch_like(pair: Pair, line: Phrase, block: Block) -> Box | None:
+    """Where the swatch of `line` would be, if it were the next entry after or before `pair`."""
+    unit, text = block.unit, pair.phrase.box
+    down = line.box.centre[1] - text.centre[1]
+    if block.pitches and are_flush(line.box, text, unit):
+        is_next = abs(abs(down) - min(block.pitches)) <= ALIGNED * unit
+        return pair.swatch.moved(0, math.copysign(min(block.pitches), down)) if is_next else None
+    if len(block.columns) < 2 or abs(down) > ALIGNED * unit:
+        return None
+    across = line.box.left - text.left if pair.text_is_right else line.box.right - text.right
+    swatch = pair.swatch.moved(across, 0)
+    entry = Pair(swatch, line).box
+    gutter = max(entry.left - pair.box.right, pair.box.left - entry.right)
+    return swatch if 0 < gutter <= max(block.gutters) + 2 * unit else None
 
 
 def _is_drawn(swatch: Box, unit: float, scene: Scene) -> bool:

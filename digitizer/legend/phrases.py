@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,8 @@ from digitizer.geometry import Box, Rgb
 # In text heights.
 WIDEST_SPACE = 1.0  # that of a fixed-width font
 NARROWEST_SPACE = 0.25
+
+_NUMBER = re.compile(r"[(\[]?[-−+~≈$€£]?\s?[\d.,\s]*\d\.?\s?(%|[kKMBx×]|pp)?[)\]]?\**")
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,13 @@ class Phrase:
             text += " " * is_spaced + word.text
         return text.strip()
 
-    def then(self, other: Phrase) -> Phrase:
-        return Phrase(self.words + other.words)
+    @property
+    def is_number(self) -> bool:
+        return bool(_NUMBER.fullmatch(self.text))
+
+
+def joined(phrases: Iterable[Phrase]) -> Phrase:
+    return Phrase(tuple(word for phrase in phrases for word in phrase.words))
 
 
 def is_level(word: Word) -> bool:
@@ -57,7 +65,7 @@ def phrases_of(words: Iterable[Word], dividers: Sequence[Box] = ()) -> list[Phra
     for word in sorted(words, key=lambda word: word.box.left):
         for place, phrase in enumerate(phrases):
             if _runs_on(phrase, word, dividers):
-                phrases[place] = phrase.then(Phrase((word,)))
+                phrases[place] = Phrase((*phrase.words, word))
                 break
         else:
             phrases.append(Phrase((word,)))

@@ -7,71 +7,36 @@ from dataclasses import replace
 
 from digitizer.findings import Plot
 from digitizer.geometry import Box
-from digitizer.legend.blocks import ALIGNED, Block, Pair, are_flush
-from digitizer.legend.phrases import Phrase
+from digitizer.legend.blocks import ALIGNED, LINE_PITCH, Block, are_flush, line_beside
+from digitizer.legend.phrases import Phrase, joined
 
 # In text heights.
-LINE_PITCH = 2.1  # the most from one line of a name to the next
 TITLE_GAP = 2.0
 
+MOST_TITLE_LINES = 3  # more are a note
 
-def with_further_lines(block: Block, spare: list[Phrase]) -> Block:
-    """The block with the other lines of its names, which are taken from `spare`."""
+
+def with_hanging_lines(block: Block, spare: list[Phrase]) -> Block:
+    """Adds the further lines of names whose swatch stands at their first. They leave `spare`."""
     pairs = []
     for pair in block.pairs:
         lines = [pair.phrase]
-        while line := _next_line(pair, lines, block, spare):
+        while (line := line_beside(lines[-1], 1, spare)) and _reads_on(lines[-1], line, block):
             spare.remove(line)
-            lines = sorted([*lines, line], key=lambda line: line.box.top)
-        pairs.append(replace(pair, phrase=Phrase(sum((line.words for line in lines), ()))))
+            lines.append(line)
+        pairs.append(replace(pair, phrase=joined(lines)))
     return Block(tuple(pairs))
 
 
-def _next_line(pair: Pair, lines: list[Phrase], block: Block, spare: list[Phrase]) -> Phrase | None:
-    unit, middle = block.unit, pair.swatch.centre[1]
-    top, bottom = lines[0].box.centre[1], lines[-1].box.centre[1]
-    near = [
-        line
-        for line in spare
-        if are_flush(line.box, pair.phrase.box, unit)
-        and line.height < 1.4 * unit
-        and not line.box.left < pair.swatch.centre[0] < line.box.right
-    ]
-    above, below = (
-        next(
-            (
-                line
-                for line in near
-                if unit < sign * (line.box.centre[1] - end) <= LINE_PITCH * unit
-            ),
-            None,
-        )
-        for sign, end in ((-1, top), (1, bottom))
+def _reads_on(line: Phrase, below: Phrase, block: Block) -> bool:
+    """The lines of a name are set closer than entries are, and a subheading as far."""
+    middle = below.box.centre[1]
+    drops = [drop for pair in block.pairs if (drop := pair.swatch.centre[1] - middle) > 0]
+    room = min([*block.pitches, *drops], default=LINE_PITCH * block.unit)
+    is_closer = middle - line.box.centre[1] < room - block.unit / 5
+    return (
+        is_closer or below.text[:1].islower() or below.text[:1] == "(" or line.text[-1:] in "-,+&"
     )
-    # Most programs centre the swatch on all the lines.
-    off_centre = (top + bottom) / 2 - middle
-    if abs(off_centre) > ALIGNED * unit and abs(top - middle) > ALIGNED * unit:
-        return above if off_centre > 0 else below
-    if not below:
-        return None
-    # Lines of one name are set closer than entries are, and a heading as far.
-    pitch = below.box.centre[1] - bottom
-    if above and abs(top - above.box.centre[1] - pitch) < unit / 3 and _are_close(pitch, block, 2):
-        return above
-    if _are_close(pitch, block, 1) and _gap_below(below, block) > pitch + unit / 5:
-        return below
-    reads_on = below.text[:1].islower() or below.text[:1] in "([" or lines[-1].text[-1:] in "-,+&"
-    return below if reads_on and off_centre > -ALIGNED * unit else None
-
-
-def _are_close(pitch: float, block: Block, share: float) -> bool:
-    """Whether `share` such lines would fit between two entries with room to spare."""
-    return min(block.pitches, default=LINE_PITCH * block.unit) > share * pitch + block.unit / 5
-
-
-def _gap_below(line: Phrase, block: Block) -> float:
-    drops = (pair.phrase.box.centre[1] - line.box.centre[1] for pair in block.pairs)
-    return min((drop for drop in drops if drop > 0), default=float("inf"))
 
 
 def subheadings(block: Block, spare: Sequence[Phrase]) -> list[Phrase]:
@@ -100,7 +65,7 @@ def title_of(
             lines.insert(0, line)
             top, gap = line.box.top, unit
     if lines:
-        return Phrase(sum((line.words for line in lines), ()))
+        return joined(lines) if len(lines) <= MOST_TITLE_LINES else None
     return next((line for line in spare if _leads(line, block)), None)
 
 
@@ -112,7 +77,8 @@ def _is_title(line: Phrase, block: Block, spare: Sequence[Phrase], plots: Sequen
     if any(box.contains(*block.box.centre) != box.contains(*line.box.centre) for box in under):
         return False
     if all(line.box.bottom < plot.box.top for plot in plots) and len(block.columns) > 1:
-        return abs(line.box.left - block.box.left) <= ALIGNED * block.unit
+        is_short = line.box.width < block.box.width / 2 and line.height < 1.2 * block.unit
+        return is_short and abs(line.box.left - block.box.left) <= ALIGNED * block.unit
     floor = max((plot.box.bottom for plot in plots), default=0.0)
     if line.box.top > floor:
         return any(floor < other.box.centre[1] < line.box.top for other in spare)

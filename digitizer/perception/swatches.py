@@ -20,7 +20,8 @@ CONTRAST = 30  # of 255: above JPEG's ringing and the grey tile that ggplot lays
 FARTHEST = 3.0  # from its text: a lone marker stands in the middle of room kept for a line
 WIDEST = 8.0
 TALLEST = 2.8
-DASH_GAP = 1.3  # between the dashes or the markers of one swatch
+DASH_GAP = 1.1  # between the dashes of one swatch
+MARKER_GAP = 2.6  # between the markers of one that shows two or three
 OFF_LINE = 0.65  # between the middles of a swatch and its text
 ALIGNED = 0.4
 
@@ -43,49 +44,63 @@ def find_swatches(
     pixels: Picture, maps: InkMaps, words: Sequence[Word], text_height: float
 ) -> tuple[Box, ...]:
     """What the network marks, and ink beside words that repeats in a row or a column."""
-    labels = [w for w in words if abs(w.angle) < 10 and _mean(maps.swatch, w.box) < LIKELY]
-    ignored = (maps.furniture >= LIKELY) & (maps.swatch < POSSIBLE)
-    for word in labels:
-        ignored[word.box.grown(1).slices()] = True
+    texts = [word for word in words if _mean(maps.swatch, word.box) < LIKELY]
+    written = np.zeros(pixels.shape[:2], bool)
+    for word in texts:
+        written[word.box.grown(1).slices()] = True
     beside = [
         _Beside(box, word, leftwards)
-        for word in labels
+        for word in texts
+        if abs(word.angle) < 10
         for leftwards in (True, False)
-        if (box := _ink_beside(pixels, ignored, word, leftwards))
+        if (box := _ink_beside(pixels, maps, written, word, leftwards))
     ]
     found = [
         one.box
         for one in beside
         if _mean(maps.swatch, one.box) >= POSSIBLE or any(_repeats(one, o) for o in beside)
     ]
-    return _distinct([*found, *_marked(pixels, maps, ignored, text_height)])
+    return _distinct([*found, *_marked(pixels, maps, written, text_height)])
 
 
-def _ink_beside(pixels: Picture, ignored: Mask, word: Word, leftwards: bool) -> Box | None:
+def _ink_beside(
+    pixels: Picture, maps: InkMaps, written: Mask, word: Word, leftwards: bool
+) -> Box | None:
     unit, middle = word.height, word.box.centre[1]
     reach = (FARTHEST + WIDEST) * unit
     left = word.box.left - reach if leftwards else word.box.right
     window = Box(left, middle - TALLEST * unit / 2, left + reach, middle + TALLEST * unit / 2)
+    ink = _ink(pixels, written, window, _paper(pixels, word.box), unit)
     pieces = [
         piece
-        for piece in _pieces(pixels, ignored, window, _paper(pixels, word.box))
-        if abs(piece.centre[1] - middle) <= OFF_LINE * unit
+        for part in ink.pieces()
+        if (piece := ink.slice_of_stack(part, word) or part)
+        and abs(piece.centre[1] - middle) <= OFF_LINE * unit
         and window.top < piece.top
         and piece.bottom < window.bottom
+        and not _is_grid(piece, maps, unit)
     ]
 
     def gap(box: Box, piece: Box) -> float:
-        return box.left - piece.right if leftwards else piece.left - box.right
+        return (box.left - piece.right if leftwards else piece.left - box.right) / unit
 
-    pieces.sort(key=lambda piece: gap(word.box, piece))
-    if not pieces or gap(word.box, pieces[0]) > FARTHEST * unit:
+    pieces.sort(key=lambda piece: (gap(word.box, piece), -piece.area))
+    if not pieces or gap(word.box, pieces[0]) > FARTHEST:
         return None
-    box = pieces[0]
+    box = first = pieces[0]
     for piece in pieces[1:]:
+        is_twin = max(abs(piece.width - first.width), abs(piece.height - first.height)) <= 1
+        widest = MARKER_GAP if is_twin and first.height > unit / 4 else DASH_GAP
         is_in_line = abs(piece.centre[1] - box.centre[1]) <= ALIGNED * unit
-        if is_in_line and gap(box, piece) <= DASH_GAP * unit:
+        if gap(box, piece) < 0 or (is_in_line and gap(box, piece) <= widest):
             box = Box.around([box, piece])
     return box if unit / 4 <= box.width <= WIDEST * unit else None
+
+
+def _is_grid(piece: Box, maps: InkMaps, unit: float) -> bool:
+    """Whether a piece is a tick, or a dash of a grid line."""
+    is_thin = min(piece.width, piece.height) <= unit / 4
+    return is_thin and _mean(maps.furniture, piece) >= LIKELY > 3 * _mean(maps.swatch, piece)
 
 
 def _repeats(one: _Beside, other: _Beside) -> bool:
@@ -99,12 +114,12 @@ def _repeats(one: _Beside, other: _Beside) -> bool:
     return down <= ALIGNED * unit and abs(one.reach - other.reach) <= ALIGNED * unit
 
 
-def _marked(pixels: Picture, maps: InkMaps, ignored: Mask, unit: float) -> Iterator[Box]:
+def _marked(pixels: Picture, maps: InkMaps, written: Mask, unit: float) -> Iterator[Box]:
     """The network's swatches, drawn tight around their ink."""
     for blob in _components(maps.swatch >= LIKELY):
         if unit / 4 <= blob.width <= WIDEST * unit and blob.height <= TALLEST * unit:
-            window = blob.grown(unit / 3, unit / 6)
-            pieces = _pieces(pixels, ignored, window, _paper(pixels, window))
+            window = blob.grown(unit / 2, unit / 3)
+            pieces = _ink(pixels, written, window, _paper(pixels, window), unit).pieces()
             inside = [piece for piece in pieces if piece.intersection(blob).area]
             yield Box.around(inside) if inside else blob
 
@@ -118,12 +133,42 @@ def _distinct(boxes: Sequence[Box]) -> tuple[Box, ...]:
     return tuple(kept)
 
 
-def _pieces(pixels: Picture, ignored: Mask, window: Box, paper: Array) -> list[Box]:
+@dataclass(frozen=True, eq=False)
+class _Ink:
+    """The ink in a window whose top left corner is at `left`, `top`."""
+
+    mask: Mask
+    left: int
+    top: int
+
+    def pieces(self) -> list[Box]:
+        return [piece.moved(self.left, self.top) for piece in _components(self.mask)]
+
+    def slice_of_stack(self, piece: Box, word: Word) -> Box | None:
+        """The part beside a word, if the piece is a stack of patches that touch."""
+        middle, half = word.box.centre[1], word.height / 2
+        part = Box(piece.left, middle - half, piece.right, middle + half)
+        if piece.height < 4 * half or piece.width < 1.5 * half or piece.top > part.top:
+            return None
+        inked = self.mask[part.moved(-self.left, -self.top).slices()]
+        sides = inked[:, :2], inked[:, -2:]
+        return part if all(side.any(axis=1).all() for side in sides) else None
+
+
+def _ink(pixels: Picture, written: Mask, window: Box, paper: Array, unit: float) -> _Ink:
+    """What is neither paper nor text, nor a thin line that runs through the whole window."""
     rows, columns = window.slices()
-    contrast = np.abs(pixels[rows, columns] - paper)
-    strongest = np.maximum(np.maximum(contrast[..., 0], contrast[..., 1]), contrast[..., 2])
-    ink = (strongest > CONTRAST) & ~ignored[rows, columns]
-    return [piece.moved(columns.start, rows.start) for piece in _components(ink)]
+    crop = pixels[rows, columns]
+    if not crop.size:
+        return _Ink(np.zeros((0, 0), bool), 0, 0)
+    difference = cv2.absdiff(crop, np.full_like(crop, paper))
+    contrast = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
+    mask = contrast > CONTRAST
+    for ink, strength in ((mask, contrast), (mask.T, contrast.T)):
+        crossed = ink.all(axis=1)
+        if 0 < crossed.sum() <= unit / 2:
+            ink[crossed] = strength[crossed] > strength[crossed].min(axis=1)[:, None] + CONTRAST
+    return _Ink(mask & ~written[rows, columns], columns.start, rows.start)
 
 
 def _components(mask: Mask) -> list[Box]:
@@ -139,9 +184,9 @@ def _paper(pixels: Picture, box: Box) -> Array:
     """The usual colour just around a box."""
     patch = pixels[box.grown(2).slices()]
     if not patch.size:
-        return np.full(3, 255, np.int16)
+        return np.full(3, 255, np.uint8)
     rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-    return np.sort(rim, axis=0)[len(rim) // 2].astype(np.int16)
+    return np.asarray(np.sort(rim, axis=0)[len(rim) // 2])
 
 
 def _mean(ink_map: Array, box: Box) -> float:

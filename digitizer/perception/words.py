@@ -13,6 +13,7 @@ from digitizer.perception.labels import Label, find_labels
 from digitizer.perception.network import Outputs, run_network
 from digitizer.perception.regrouping import LabelReading, regrouped
 from digitizer.perception.sizing import guess_text_height, network_scale
+from digitizer.perception.swallowed import without_swatches
 from digitizer.text.engine import Engine
 
 WRONG_SCALE = 1.4  # a first look that is off by more than this factor is taken again
@@ -40,7 +41,13 @@ def look_at(pixels: Picture) -> tuple[Outputs, list[Label]]:
 
 def read_labels(pixels: Picture, labels: Sequence[Label], engine: Engine) -> tuple[Word, ...]:
     kept, changed = regrouped(_read(pixels, labels, engine))
-    return tuple(reading.word for reading in [*kept, *_read(pixels, changed, engine)])
+    words, trimmed = [], []
+    for reading in [*kept, *_read(pixels, changed, engine)]:
+        if parts := without_swatches(pixels, reading.word, reading.label):
+            trimmed += parts
+        else:
+            words.append(reading.word)
+    return (*words, *(reading.word for reading in _read(pixels, trimmed, engine)))
 
 
 def _read(pixels: Picture, labels: Sequence[Label], engine: Engine) -> list[LabelReading]:

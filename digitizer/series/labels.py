@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from digitizer.assignment import assign
-from digitizer.colors import is_grey
+from digitizer.colors import distance, is_grey
 from digitizer.findings import Guide, Plot, Scene, Trace, Word
 from digitizer.geometry import Array, Box
 from digitizer.legend.blocks import are_flush
 from digitizer.legend.likeness import OTHER_COLOR, color_mismatch
-from digitizer.legend.phrases import Phrase, phrases_of
+from digitizer.legend.phrases import Phrase, joined, phrases_of
 from digitizer.series.leaders import gaps_to, leader_tip
 
 # In text heights.
@@ -23,8 +22,6 @@ BESIDE = 2.5  # the furthest that a label in plain ink stands from what it names
 MARGIN = 4.0  # beyond the plot's edge, where the names of line ends begin
 LINE_GAP = 0.9
 CLEAR = 0.4  # how much nearer a label must be to one series than to the next
-
-_NUMBER = re.compile(r"[(\[]?[-−+~≈$€£]?\s?[\d.,\s]*\d[\d.,]*\s?(%|[kKMBx×]|pp)?[)\]]?\**")
 
 
 @dataclass(frozen=True)
@@ -49,15 +46,11 @@ def labels_of(plot: Plot, words: Sequence[Word], scene: Scene) -> list[Phrase]:
     return sorted(lines, key=lambda line: line.box.top)
 
 
-def is_number(label: Phrase) -> bool:
-    return bool(_NUMBER.fullmatch(label.text))
-
-
 def split_by_labels(traces: Sequence[Trace], labels: Sequence[Phrase]) -> list[Trace] | None:
     """A series for each label, if every loose point has a name of its own beside it."""
     loose = [trace for trace in traces if trace.kind == "points" and not trace.style.line]
     points = [(trace, mark) for trace in loose for mark in trace.marks]
-    names = [label for label in labels if not is_number(label)]
+    names = [label for label in labels if not label.is_number]
     if len(points) < 2 or len(names) < len(points):
         return None
     costs = [
@@ -90,10 +83,15 @@ def names_of_traces(
     names = _without_values(labels, traces, paths)
     if not names or not traces:
         return {}
-    tips = [leader_tip(label, scene) for label in names]
+    tips = [leader_tip(label, scene) if is_grey(label.color) else None for label in names]
+    # Where some labels wear their series' colours, a black one is that of the black series.
+    is_coded = any(_has_its_color(n, t) and not is_grey(n.color) for n in names for t in traces)
     costs = np.array(
         [
-            [_cost(trace, path, label, tip, plot) for label, tip in zip(names, tips, strict=True)]
+            [
+                _cost(trace, path, label, tip, plot, is_coded)
+                for label, tip in zip(names, tips, strict=True)
+            ]
             for trace, path in zip(traces, paths, strict=True)
         ]
     )
@@ -101,10 +99,12 @@ def names_of_traces(
     sure = {
         row
         for row, column in chosen.items()
-        if _has_its_color(names[column], traces[row]) or _is_at_end(names[column], paths[row])
+        if _has_its_color(names[column], traces[row], is_coded)
+        or _is_at_end(names[column], paths[row])
     }
     # Plain text near a line or two is a note. Names come in a set, one for most series.
-    if len(chosen) < max(2, len(traces) / 2):
+    near = int((costs.min(axis=0) < BESIDE).sum())
+    if len(chosen) < max(2, len(traces) / 2, near / 2):
         chosen = {row: chosen[row] for row in sure}
     others = _others(names, chosen)
     return {
@@ -117,19 +117,21 @@ def _without_values(
     labels: Sequence[Phrase], traces: Sequence[Trace], paths: Sequence[Array]
 ) -> list[Phrase]:
     """Numbers name series only where there are no more of them than series."""
-    numbers = [label for label in labels if is_number(label)]
+    numbers = [label for label in labels if label.is_number]
     if 1 < len(numbers) <= len(traces) and all(trace.kind != "bars" for trace in traces):
         words = len(labels) - len(numbers)
         if words < len(traces) and all(len(path) > 1 for path in paths):
             return list(labels)
-    return [label for label in labels if not is_number(label)]
+    return [label for label in labels if not label.is_number]
 
 
-def _cost(trace: Trace, path: Array, label: Phrase, tip: Array | None, plot: Plot) -> float:
+def _cost(
+    trace: Trace, path: Array, label: Phrase, tip: Array | None, plot: Plot, is_coded: bool
+) -> float:
     """In text heights, the gap from a label to a series, less what else speaks for the pair."""
     gap = float(gaps_to(label.box, path).min()) / label.height
-    if _has_its_color(label, trace):
-        shade = color_mismatch(label.color, trace.style.color) / OTHER_COLOR
+    if _has_its_color(label, trace, is_coded):
+        shade = min(distance(label.color, trace.style.color) / OTHER_COLOR, 1.5)
         is_main = trace.kind == "points"  # rather than the line that was fitted to them
         return shade + gap / (gap + 2 * BESIDE) - is_main / 2
     if not is_grey(label.color) or trace.kind == "bars":
@@ -141,9 +143,11 @@ def _cost(trace: Trace, path: Array, label: Phrase, tip: Array | None, plot: Plo
     return gap + CLEAR if plot.box.contains(*label.box.centre) else math.inf
 
 
-def _has_its_color(label: Phrase, trace: Trace) -> bool:
+def _has_its_color(label: Phrase, trace: Trace, is_coded: bool = False) -> bool:
     is_plain = is_grey(label.color) and not 90 < max(label.color) < 200  # mid grey is a choice
-    return not is_plain and color_mismatch(label.color, trace.style.color) < OTHER_COLOR
+    return (is_coded or not is_plain) and color_mismatch(
+        label.color, trace.style.color
+    ) < OTHER_COLOR
 
 
 def _is_at_end(label: Phrase, path: Array) -> bool:
@@ -174,7 +178,7 @@ def name_of_guide(guide: Guide, labels: Sequence[Phrase]) -> Phrase | None:
         low, high = (box.top, box.bottom) if guide.level else (box.left, box.right)
         return max(low - guide.at, guide.at - high, 0) / label.height
 
-    near = [label for label in labels if gap(label) < 1 and not is_number(label)]
+    near = [label for label in labels if gap(label) < 1 and not label.is_number]
     return min(near, key=gap, default=None)
 
 
@@ -190,7 +194,7 @@ def with_lines_around(label: Phrase, others: Sequence[Phrase]) -> Phrase:
             lines.append(line)
         elif is_alike and abs(lines[0].box.top - line.box.bottom) < LINE_GAP * label.height:
             lines.insert(0, line)
-    return Phrase(sum((line.words for line in lines), ()))
+    return joined(lines)
 
 
 def _others(labels: Sequence[Phrase], chosen: dict[int, int]) -> list[Phrase]:

@@ -29,14 +29,15 @@ def leader_tip(label: Phrase, scene: Scene) -> Array | None:
     for word in scene.words:
         ink[word.box.grown(1).moved(-columns.start, -rows.start).slices()] = False
     box = label.box.moved(-columns.start, -rows.start)
+    thick = cv2.dilate(ink.astype(np.uint8), np.ones((3, 3), np.uint8))  # a ray is never dead on
     for start, heading in _stubs(ink, box, unit):
         fan = np.column_stack([np.cos(heading + FAN), np.sin(heading + FAN)])
-        runs = _runs(ink, start, fan, LONGEST * unit)
+        runs = _runs(thick, start, fan, LONGEST * unit)
         length, direction = runs.max(), fan[runs == runs.max()].mean(axis=0)
         tip: Array = start + length * direction
         points_away = box.distance_to(*tip) - box.distance_to(*start) > length / 2
         # A data line that passes by goes on behind its nearest point too.
-        passes = _runs(ink, start, -direction[None], unit)[0] > unit / 2
+        passes = _runs(thick, start, -direction[None], unit)[0] > unit / 2
         if SHORTEST * unit < length < LONGEST * unit - 2 and points_away and not passes:
             return tip + np.array([columns.start, rows.start])
     return None
@@ -64,13 +65,10 @@ def _stubs(ink: Mask, box: Box, unit: float) -> Iterator[tuple[Array, float]]:
 
 
 def _runs(ink: Mask, start: Array, directions: Array, longest: float) -> Array:
-    """For each direction, how far ink goes on from `start`, to within a pixel on either side."""
+    """For each direction, how far ink goes on from `start`."""
     steps = np.arange(1, max(longest, 2))
-    places = start + steps[None, :, None] * directions[:, None]
-    on_ink = np.zeros(places.shape[:2], bool)
-    for side in (-1, 0, 1):
-        x, y = np.rint(places + side * directions[:, None, ::-1] * (1, -1)).astype(int).T
-        inside = (x >= 0) & (y >= 0) & (x < ink.shape[1]) & (y < ink.shape[0])
-        on_ink |= (inside & ink[y * inside, x * inside]).T
+    x, y = np.rint(start + steps[:, None, None] * directions).astype(int).T
+    inside = (x >= 0) & (y >= 0) & (x < ink.shape[1]) & (y < ink.shape[0])
+    on_ink = inside & (ink[y * inside, x * inside] > 0)
     runs: Array = np.logical_and.accumulate(on_ink, axis=1).sum(axis=1)
     return runs

@@ -1,0 +1,101 @@
+"""Swatches that stand so close to their text that they were taken for its first letter."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from digitizer.colors import distance
+from digitizer.findings import Word
+from digitizer.geometry import Array, Mask, Picture
+from digitizer.perception.labels import Label
+
+CONTRAST = 45  # of 255
+OTHER_INK = 30.0  # Lab units from the colour of the text
+
+# In digit heights.
+ENTRY_GAP = 0.5  # before the swatch of the next entry in a row
+LETTER_GAP = 0.09
+SPACE = 0.25
+SMALLEST = 0.45
+SHORTEST_LINE = 1.5  # longer than any dash of a font
+
+
+def without_swatches(pixels: Picture, word: Word, label: Label) -> list[Label]:
+    """The labels that are left when the swatches are cut out. Empty if it holds none."""
+    if word.angle or word.foreign or word.box.width < 2 * word.height:
+        return []
+    rows, columns = word.box.grown(1).slices()
+    spans = _swatch_spans(pixels[rows, columns], word)
+    if not spans:
+        return []
+    edges = np.array([(start - 1, end + 1) for start, end in spans]).ravel() + columns.start
+    parts = np.searchsorted(edges, label.cells[:, 0])
+    texts = (label.cells[parts == part] for part in range(0, len(edges) + 1, 2))
+    return [
+        replace(label, cells=cells, chances={0.0: 1})
+        for cells in texts
+        if len(cells) and np.ptp(cells[:, 0]) > SMALLEST * word.height
+    ]
+
+
+def _swatch_spans(crop: Picture, word: Word) -> list[tuple[int, int]]:
+    rim = np.concatenate([crop[0], crop[-1]])
+    paper = np.sort(rim, axis=0)[len(rim) // 2]
+    contrast = cv2.absdiff(crop, np.full_like(crop, paper)).max(axis=2)
+    ink = contrast > CONTRAST
+    edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False, append=False))
+    glyphs = [(start, end) for start, end in edges.reshape(-1, 2).tolist()]
+    if len(glyphs) < 2:
+        return []
+    spans: list[tuple[int, int]] = []
+    for place, (start, end) in enumerate(glyphs[:-1]):
+        before = (start - glyphs[place - 1][1]) / word.height if place else math.inf
+        if before < ENTRY_GAP or (spans and start < spans[-1][1]):
+            continue
+        last = place
+        while last < len(glyphs) - 1 and _is_flat(ink[:, slice(*glyphs[last])], word):
+            last += 1
+        if last > place and glyphs[last - 1][1] - start >= SHORTEST_LINE * word.height:
+            spans.append((start, glyphs[last - 1][1]))
+        elif LETTER_GAP <= (after := (glyphs[place + 1][0] - end) / word.height) < before:
+            if _is_sample(crop, contrast, slice(start, end), word.height, after >= SPACE):
+                spans.append((start, end))
+    return spans
+
+
+def _is_flat(glyph: Mask, word: Word) -> bool:
+    rows = np.flatnonzero(glyph.any(axis=1))
+    return bool(len(rows) < word.height / 3 and 0.2 < rows.mean() / len(glyph) < 0.7)
+
+
+def _is_sample(crop: Picture, contrast: Array, span: slice, unit: float, is_spaced: bool) -> bool:
+    """Whether a glyph is a box, a blot, or of another colour than the text after it."""
+    ink = contrast[:, span] > CONTRAST
+    glyph = ink[ink.any(axis=1)]
+    height, width = glyph.shape
+    if min(height, width) < max(SMALLEST * unit, 4) or not 0.75 <= width / height < 1.3:
+        return False
+    after = slice(span.stop, span.stop + round(4 * unit))
+    own, text = (_color(crop[:, part], contrast[:, part]) for part in (span, after))
+    if is_spaced and distance(own, text) > OTHER_INK:  # subpixel text tints single letters
+        return True
+    # A blurred edge is ragged, so the second row or column may stand in for the first.
+    sides = glyph[:2], glyph[-2:], glyph.T[:2], glyph.T[-2:]
+    is_box = min(height, width) >= 7 and all(side.all(axis=1).any() for side in sides)
+    return is_box or _thickness(contrast[:, span]) > max(
+        2 * _thickness(contrast[:, after]), height / 3
+    )
+
+
+def _color(crop: Picture, contrast: Array) -> tuple[int, int, int]:
+    red, green, blue = crop[contrast >= contrast.max() / 2].mean(axis=0).astype(int).tolist()
+    return red, green, blue
+
+
+def _thickness(contrast: Array) -> float:
+    ink = np.pad(contrast > contrast.max() / 2, 1).view(np.uint8)
+    return float(cv2.distanceTransform(ink, cv2.DIST_L2, 3).max())
