@@ -7,6 +7,7 @@ import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from digitizer.api import checksum
 from digitizer.errors import DigitizerError
 from digitizer.export.saved import from_dict, from_json, to_dict
 from digitizer.result import Result
@@ -21,10 +22,13 @@ class Written:
     # The record is written first, so after a kill the file may still be the one before.
     previous: str | None = None
 
+    def accounts_for(self, sha256: str | None) -> bool:
+        return sha256 in (None, self.content, self.previous)
+
 
 @dataclass(frozen=True)
 class Record:
-    """Speaks for the formats that, unlike JSON, cannot tell what they were made from."""
+    """Speaks for the files that cannot tell what they were made from, or who edited them."""
 
     result: Result | None = None
     files: dict[str, Written] = field(default_factory=dict)
@@ -48,17 +52,20 @@ class Saved:
     """A JSON result on disk. It may be missing, or edited into something that does not load."""
 
     result: Result | None
-    is_edited: bool
+    has_edits: bool
+    sha256: str | None
 
     @classmethod
     def read(cls, path: Path) -> Saved:
         content = bytes_at(path)
+        if not content:
+            return cls(None, False, None)
         try:
             result = Result.of(from_json(content, str(path)))
         except DigitizerError:
             marks = rb'"edited": ?true|"origin": ?"edited"|"status": ?"reviewed"'
-            return cls(None, re.search(marks, content) is not None)
-        return cls(result, _is_edited(result))
+            return cls(None, re.search(marks, content) is not None, checksum(content))
+        return cls(result, has_edits(result), checksum(content))
 
 
 def bytes_at(path: Path) -> bytes:
@@ -68,7 +75,7 @@ def bytes_at(path: Path) -> bytes:
         return b""
 
 
-def _is_edited(result: Result) -> bool:
+def has_edits(result: Result) -> bool:
     return result.edited or any(
         panel.status == "reviewed"
         or any(point.origin == "edited" for series in panel.series for point in series.points)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from digitizer.api import checksum
-from digitizer.batch.earlier import Record, Saved, Written, bytes_at
+from digitizer.batch.earlier import Record, Saved, Written, bytes_at, has_edits
 from digitizer.batch.files import Files
 from digitizer.export.saved import to_json
 from digitizer.export.values import utf8
@@ -40,14 +40,14 @@ class Slot:
         self._record_path = out.folder / _RECORDS / f"{name}.record"
         self._others = [format for format in out.formats if format != "json"]
         self._saved = Saved.read(self._json)
-        self._record = Record.read(self._record_path) if self._others else Record()
+        self._record = Record.read(self._record_path)
         self._saved_is_stale = True
 
     def known(self, renewed: Callable[[Result], Result | None]) -> Result | None:
         """The earlier result to use in place of reading. `renewed` is `None` for a stale one."""
         saved = self._saved.result and renewed(self._saved.result)
         self._saved_is_stale = saved is None
-        if self._saved.is_edited:
+        if self._is_edited("json"):
             return self._saved.result
         if self._out.force:
             return None
@@ -84,20 +84,20 @@ class Slot:
                 )
 
     def _write(self, result: Result, made: Mapping[str, bytes]) -> None:
-        if self._others:
-            written = {
-                format: Written(
-                    self._fingerprint(result, format), checksum(content), self._on_disk[format]
-                )
-                for format, content in made.items()
-                if format != "json"
-            }
-            record = Record(result, self._record.files | written)
-            if record != self._record:
-                self._files.write(self._record_path, record.to_bytes())
+        # JSON needs a record only where its edits came with the input, as a project's do.
+        written = {
+            format: Written(
+                self._fingerprint(result, format), checksum(content), self._on_disk[format]
+            )
+            for format, content in made.items()
+            if format != "json" or has_edits(result)
+        }
+        record = Record(result, self._record.files | written)
+        if (written or self._others) and record != self._record:
+            self._files.write(self._record_path, record.to_bytes())
         for format, content in made.items():
             # A person may have edited it while the input was being read.
-            if format != "json" or not Saved.read(self._json).is_edited:
+            if format != "json" or not self._was_edited_here(Saved.read(self._json)):
                 self._files.write(self._out.path(self._name, format), content)
 
     def _store_failure(self, result: Result, message: str) -> None:
@@ -105,7 +105,7 @@ class Slot:
         earlier = [
             one for one in (self._saved.result, self._record.result) if one and not one.error
         ]
-        if self._saved.is_edited or any(result.sha256 in (None, one.sha256) for one in earlier):
+        if self._is_edited("json") or any(result.sha256 in (None, one.sha256) for one in earlier):
             return
         free = [format for format in self._out.formats if not self._is_edited(format)]
         made = {f: to_bytes(result, f) for f in free if f in _FORMATS_WITH_ERRORS}
@@ -128,16 +128,19 @@ class Slot:
 
     def _is_edited(self, format: str) -> bool:
         if format == "json":
-            return self._saved.is_edited
+            return self._was_edited_here(self._saved)
         written = self._record.files.get(format)
-        return bool(
-            written and self._on_disk[format] not in (None, written.content, written.previous)
-        )
+        return written is not None and not written.accounts_for(self._on_disk[format])
+
+    def _was_edited_here(self, saved: Saved) -> bool:
+        written = self._record.files.get("json")
+        return saved.has_edits and not (written and written.accounts_for(saved.sha256))
 
     @cached_property
     def _on_disk(self) -> dict[str, str | None]:
         contents = {format: bytes_at(self._out.path(self._name, format)) for format in self._others}
-        return {format: checksum(data) if data else None for format, data in contents.items()}
+        sums = {format: checksum(data) if data else None for format, data in contents.items()}
+        return sums | {"json": self._saved.sha256}
 
     def _fingerprint(self, result: Result, format: str) -> str:
         wide = self._out.formats[format]

@@ -84,7 +84,7 @@ class Request:
             if taken and os.path.realpath(path) in taken:
                 raise UsageError(f"{path}: two outputs would be written to this file")
         table = self.table
-        if table and table.path and table.format == "json" and Saved.read(table.path).is_edited:
+        if table and table.path and table.format == "json" and Saved.read(table.path).has_edits:
             raise OutputError(f"{table.path} was edited, so it is kept; name another file")
 
     def _outputs_of_inputs(self) -> Iterator[Path]:
@@ -130,7 +130,8 @@ def _out_dir(given: Mapping[str, Any], formats: Sequence[str]) -> OutDir | None:
     if not given["out_dir"]:
         return None
     widths = {format: given["wide"] and format in WIDE_FORMATS for format in formats or ["csv"]}
-    return OutDir(Path(given["out_dir"]), widths, given["force"])
+    # Only reading an input gives its debug pictures.
+    return OutDir(Path(given["out_dir"]), widths, given["force"] or bool(given["debug"]))
 
 
 def _batch(given: Mapping[str, Any], out_dir: OutDir | None) -> Batch:

@@ -14,10 +14,10 @@ def saved(name):
     return json.loads(Path("out", name).read_text())
 
 
-def edit_json(name):
+def edit_json(name, height=42):
     data = saved(name)
     data["edited"] = True
-    data["figures"][0]["panels"][0]["series"][0]["points"][0].update(y=42, origin="edited")
+    data["figures"][0]["panels"][0]["series"][0]["points"][0].update(y=height, origin="edited")
     Path("out", name).write_text(json.dumps(data))
     return Path("out", name).read_bytes()
 
@@ -171,6 +171,16 @@ def test_a_folder_of_results_is_converted_and_then_up_to_date(bench):
     before = files_in("out")
     assert "1 already up to date" in run(*call).stderr
     assert files_in("out") == before
+
+
+def test_a_copy_follows_the_edits_of_the_result_that_it_was_made_from(bench):
+    bench.put("figs/a.png")
+    batch("-f", "json")
+    call = ("out", "--out-dir", "copy", "-f", "json", "-j", 1)
+    for height in (42, 43):
+        edited = edit_json("a.png.json", height)
+        assert "stale" not in run(*call).stderr
+        assert json.loads(Path("copy/a.png.json.json").read_text()) == json.loads(edited)
 
 
 def test_each_input_has_its_own_debug_folder(bench):

@@ -40,6 +40,11 @@ def chart(png, tmp_path, monkeypatch):
     return Path("chart.png")
 
 
+def shows_the_chart(overlay):
+    red, _, blue = np.asarray(overlay, int).transpose(2, 0, 1)
+    return np.mean(blue > red + 30) > 0.002  # the series is blue
+
+
 def test_every_kind_of_source_gives_the_same_figures_from_several_threads(chart, png, capfd):
     image = Image.open(io.BytesIO(png))
     with chart.open("rb") as file, ThreadPoolExecutor(3) as threads:
@@ -48,7 +53,7 @@ def test_every_kind_of_source_gives_the_same_figures_from_several_threads(chart,
     assert first.panels[0].series[0].y == pytest.approx(HEIGHTS, abs=1)
     assert all(other.figures == first.figures for other in others)
     assert [one.source for one in others] == ["<bytes>", "chart.png", "<Image>", "<ndarray>"]
-    assert others[-1].overlay().width == image.width
+    assert shows_the_chart(others[-1].overlay())
     assert capfd.readouterr() == ("", "")
 
 
@@ -56,7 +61,7 @@ def test_a_worker_gives_the_same_result_and_it_can_draw_its_overlay(png):
     (result,) = digitizer.digitize_many([("web", png)], jobs=1, series="Ours")
     assert result == digitizer.digitize(png, name="web", series="Ours")
     assert result.options == {"series": ["Ours"]}
-    assert result.overlay().width == 480
+    assert shows_the_chart(result.overlay())
 
 
 def test_a_saved_result_finds_its_picture_or_says_why_not(chart, png):
@@ -67,7 +72,7 @@ def test_a_saved_result_finds_its_picture_or_says_why_not(chart, png):
     assert digitizer.load("moved/chart.png.json") == result
     with pytest.raises(digitizer.InputError, match=r"chart\.png is needed"):
         digitizer.load("moved/chart.png.json").overlay()
-    assert digitizer.load("moved/chart.png.json", image="elsewhere.png").overlay().width == 480
+    assert shows_the_chart(digitizer.load("moved/chart.png.json", image="elsewhere.png").overlay())
     with pytest.raises(digitizer.InputError, match="not the picture"):
         digitizer.load("moved/chart.png.json", image=png + b"\0")
 
