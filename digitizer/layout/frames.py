@@ -4,44 +4,65 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from heapq import heapify, heappop, heappush
+from itertools import count
 
 from digitizer.geometry import Box
 from digitizer.layout.bearings import along
-from digitizer.layout.proposals import NEAR, Frame, borrowing, overlap, paired
+from digitizer.layout.proposals import NEAR, Frame, borrowing, overlap, paired, pairs
 from digitizer.layout.runs import Run
 from digitizer.layout.survey import Survey
 
 LEAST_SCORE = 3.5
 SURE_SCORE = 7.5
 LEAST_TWIN_SCORE = 3.0
-MOST_FRAMES = 200
+MOST_TRIED = 20_000
 
 
 def choose_frames(survey: Survey) -> list[Frame]:
+    """A pair waits under the most that it could score, so that few are ever worked out."""
     frames: list[Frame] = []
-    waiting = sorted(paired(survey), key=lambda frame: frame.score)
-    while waiting and waiting[-1].score >= LEAST_SCORE and len(frames) < MOST_FRAMES:
-        frame = waiting.pop()
-        if any(_takes_labels(frame, other) for other in frames):
+    spent: set[int] = set()
+    order = count()
+    waiting: list[tuple[float, int, Frame | tuple[Run, Run]]] = [
+        (-bound, next(order), (x, y)) for bound, x, y in pairs(survey)
+    ]
+    heapify(waiting)
+    for _ in range(MOST_TRIED):
+        if not waiting or -waiting[0][0] < LEAST_SCORE:
+            break
+        *_, entry = heappop(waiting)
+        if any(
+            _is_spent(run, spent) for run in (entry.own_runs if isinstance(entry, Frame) else entry)
+        ):
             continue
-        rivals = [other for other in frames if _collide(frame, other)]
-        if not rivals:
-            frames.append(frame)
-            waiting += borrowing(frame, frames, survey)
-            waiting.sort(key=lambda frame: frame.score)
-        elif len(rivals) == 1 and (host := _nested(frame, rivals[0])):
-            frames[frames.index(rivals[0])] = host
-            waiting += borrowing(host, frames, survey)
-            waiting.sort(key=lambda frame: frame.score)
+        if not isinstance(entry, Frame):
+            proposals = list(filter(None, [paired(*entry, survey)]))
+        elif placed := _placed(entry, frames):
+            spent.update(*(run.ids for run in entry.own_runs))
+            free = [run for run in survey.runs if not _is_spent(run, spent)]
+            proposals = list(borrowing(placed, frames, free, survey))
+        else:
+            continue
+        for proposal in proposals:
+            heappush(waiting, (-proposal.score, next(order), proposal))
     return _with_twins(frames, survey)
 
 
-def _takes_labels(frame: Frame, other: Frame) -> bool:
-    return any(
-        len(run.ids & theirs.ids) > 0.4 * len(run.ids)
-        for run in frame.own_runs
-        for theirs in other.own_runs
-    )
+def _is_spent(run: Run, spent: set[int]) -> bool:
+    return len(run.ids & spent) > 0.4 * len(run.ids)
+
+
+def _placed(frame: Frame, frames: list[Frame]) -> Frame | None:
+    """Adds a frame to the others, or joins it with one as host and inset, if there is room."""
+    rivals = [other for other in frames if _collide(frame, other)]
+    if not rivals:
+        frames.append(frame)
+        return frame
+    if len(rivals) == 1 and (host := _nested(frame, rivals[0])):
+        frames[frames.index(rivals[0])] = host
+        return host
+    return None
 
 
 def _collide(one: Frame, other: Frame) -> bool:

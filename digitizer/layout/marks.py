@@ -67,9 +67,10 @@ def find_places(
     if not classes:
         return loose
     height = float(np.median([word.height for word in words]))
+    off_centre = _off_centre(words, bearing, extent) * height
     pixels, tied = np.empty(0), np.zeros(len(words), bool)
     for marks, centres in product(classes, anchors(words, bearing.level)):
-        tie = _tied(centres, marks, words, bearing.level, height)
+        tie = _tied(centres, marks, words, bearing.level, height, off_centre)
         if tie[1].sum() > tied.sum():
             pixels, tied = tie
         if tied.all():
@@ -80,6 +81,15 @@ def find_places(
     tight = max(1.3 * bearing.resolution, 0.12 * height, 0.002 * extent.length)
     tolerances = np.where(tied, tight, loose.tolerances)
     return Places(tuple(pixels.tolist()), tuple(tolerances.tolist()), int(tied.sum()), all_marks)
+
+
+def _off_centre(words: Sequence[Word], bearing: Bearing, extent: Span) -> float:
+    """How far past its middle a label's mark may be: farther if slanted, or resting on its line."""
+    if bearing.level:
+        return RESTING if any(map(slanted, words)) else OFF_CENTRE
+    rules, middle = bearing.crossing, words[0].box.centre[0]
+    beneath = (rules.start < middle) & (rules.end > middle) & rules.within(extent, 2 * bearing.unit)
+    return RESTING if beneath.sum() >= max(0.6 * len(words), 2) else OFF_CENTRE
 
 
 def _looseness(word: Word, level: bool) -> float:
@@ -111,12 +121,11 @@ def _distinct(places: Array) -> Array:
 
 
 def _tied(
-    centres: Array, marks: Array, words: Sequence[Word], level: bool, height: float
+    centres: Array, marks: Array, words: Sequence[Word], level: bool, height: float, most: float
 ) -> tuple[Array, Array]:
     """Each label's mark, under the one shift that ties most; where it has none, its own place."""
     offsets = marks - centres[:, None]
     least = -OFF_CENTRE * height
-    most = (OFF_CENTRE if level and not any(map(slanted, words)) else RESTING) * height
     if len(centres) > 1:  # marks halfway between labels are the borders of categories
         most = min(most, 0.42 * float(np.diff(centres).min()))
         least = max(least, -most)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from digitizer.layout.runs import Run
 from digitizer.layout.survey import Survey
 
 NEAR = 3.5  # text heights from labels to the plot area
-MOST_RUNS = 100
+MOST_RUNS = 150
+FULL_OUTLINE = 4.0
 LENT_SCORE = 3.5  # what a neighbour's axis is worth, set against labels of a plot's own
 TEXT_SHARE = 0.1  # more text than this in a plot area speaks for a table or a legend
 
@@ -43,39 +45,51 @@ def overlap(one: Box, other: Box) -> float:
     return one.intersection(other).area / min(one.area, other.area)
 
 
-def paired(survey: Survey) -> Iterator[Frame]:
-    """The plots of two runs that meet at a corner, or cross."""
+def pairs(survey: Survey) -> Iterator[tuple[float, Run, Run]]:
+    """The runs that meet at a corner or cross, after the most that their plot could score."""
     xs = [run for run in survey.runs if run.level][:MOST_RUNS]
     ys = [run for run in survey.runs if not run.level][:MOST_RUNS]
-    unit = survey.unit
-    for x in xs:
-        for y in ys:
-            if (x.numeric or y.numeric) and _reaches(x, y, unit) and _reaches(y, x, unit):
-                box = box_of(_side(x, y, survey), _side(y, x, survey), level=True)
-                if min(box.width, box.height) >= SHORTEST_AXIS * unit and len(x.ids & y.ids) < 2:
-                    x_score = x.score - _misplacement(x, y, box, unit)
-                    y_score = y.score - _misplacement(y, x, box, unit)
-                    yield Frame(box, x, y, _score(x_score, y_score, box, survey))
+    for x, y in product(xs, ys):
+        near = _reaches(x, y, survey.unit) and _reaches(y, x, survey.unit)
+        if near and (x.numeric or y.numeric) and len(x.ids & y.ids) < 2:
+            yield _joint(x.score, y.score) + FULL_OUTLINE, x, y
 
 
-def borrowing(frame: Frame, frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
+def paired(x: Run, y: Run, survey: Survey) -> Frame | None:
+    box = box_of(_side(x, y, survey), _side(y, x, survey), level=True)
+    if min(box.width, box.height) < SHORTEST_AXIS * survey.unit:
+        return None
+    x_score = x.score - _misplacement(x, y, box, survey.unit)
+    y_score = y.score - _misplacement(y, x, box, survey.unit)
+    return Frame(box, x, y, _score(x_score, y_score, box, survey))
+
+
+def borrowing(
+    frame: Frame, frames: Sequence[Frame], free: Sequence[Run], survey: Survey
+) -> Iterator[Frame]:
     """The plots that take one axis from `frame`, and the other from their own labels or a third."""
-    for run in survey.runs:
+    for run in free:
         if proposal := _beside(frame, run, survey):
             yield proposal
     for other in frames:
+        if max(along(frame.box, lv).shared(along(other.box, lv)) for lv in (True, False)) > 0:
+            continue
         for column, row in ((frame, other), (other, frame)):
             box = Box(column.box.left, row.box.top, column.box.right, row.box.bottom)
-            free = all(overlap(box, known.box) < 0.15 for known in frames)
-            if free and survey.outline(box) >= 1 and survey.ink(box).any():
+            vacant = all(overlap(box, known.box) < 0.15 for known in frames)
+            if vacant and survey.outline(box) >= 1 and survey.ink(box).any():
                 score = _score(LENT_SCORE, LENT_SCORE, box, survey)
                 yield Frame(box, column.x, row.y, score, lent=(column.x, row.y))
 
 
+def _joint(one: float, other: float) -> float:
+    """A plot is little likelier than its weaker axis."""
+    return min(one, other) + 0.4 * max(one, other)
+
+
 def _score(one: float, other: float, box: Box, survey: Survey) -> float:
-    """A plot is as likely as its weaker axis, and likelier where lines are drawn around it."""
     clutter = 40 * max(survey.text_share(box) - TEXT_SHARE, 0)
-    return min(one, other) + 0.4 * max(one, other) + survey.outline(box) - clutter
+    return _joint(one, other) + survey.outline(box) - clutter
 
 
 def _reach(run: Run, unit: float) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -13,12 +14,14 @@ from digitizer.layout.bearings import Bearing, Span
 from digitizer.layout.lanes import find_lanes
 from digitizer.layout.marks import Places, find_places, labels_of, mark_classes
 from digitizer.layout.stretches import Lane, Stretch, inner_edge
-from digitizer.layout.wrapping import continued, merged, parted, stacked
+from digitizer.layout.wrapping import continued, merged, parted, stacked, with_strays
 from digitizer.scales.labels import Scale
 from digitizer.scales.numerals import numerals
 from digitizer.scales.reading import read_scale
 
-MOST_WORDS = 1200  # more are a page of text, of which the numbers are enough
+MOST_WORDS = 900  # more are a page of text, of which the numbers are enough
+MOST_STRETCHES = 1000  # a figure of 30 panels has about 500; noise has any number
+LEGIBLE = 0.3  # the confidence that a third of an axis's labels reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,22 +61,29 @@ class Run:
 
 
 def find_runs(scene: Scene, bearing: Bearing) -> list[Run]:
-    words = sorted(scene.words, key=lambda word: not numerals(word.text))[:MOST_WORDS]
+    words = sorted(scene.words, key=lambda w: (not numerals(w.text), -w.confidence))[:MOST_WORDS]
+    lanes = (lane for lane in find_lanes(words, bearing.level) if _is_legible(lane))
+    stretches = (stretch for lane in lanes for stretch in Lane(lane, bearing).stretches())
     runs: dict[object, Run | None] = {}
-    for lane in find_lanes(words, bearing.level):
-        for stretch in Lane(lane, bearing).stretches():
-            key = (*map(id, stretch.words), stretch.facing, *map(round, stretch.extent))
-            if stretch.words and key not in runs:
-                runs[key] = _run_of(stretch, bearing, words)
+    for stretch in islice(stretches, MOST_STRETCHES):
+        key = (*map(id, stretch.words), stretch.facing, *map(round, stretch.extent))
+        if stretch.words and key not in runs:
+            runs[key] = _run_of(stretch, bearing, words)
     return [run for run in runs.values() if run and run.score > 0]
 
 
+def _is_legible(lane: Sequence[Word]) -> bool:
+    return 3 * sum(word.confidence >= LEGIBLE or word.foreign for word in lane) >= len(lane)
+
+
 def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run | None:
-    words, facing, extent, spine = stretch
+    words, facing, extent, spine, cuts_scale = stretch
     inner = inner_edge(words, bearing.level, facing)
     classes = mark_classes(bearing, inner, facing, extent)
     if len(words) == 1 and not classes:
         return None
+    if spine is not None and sum(bool(numerals(word.text)) for word in words) < len(words) / 2:
+        words = with_strays(words, others, bearing.level, extent, spine)
     groups = stacked(words, bearing.level)
     labels = [merged(group) for group in groups]
     if bearing.level and classes:
@@ -92,7 +102,7 @@ def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run |
         if sum(map(len, groups)) > len(words):
             words, labels = [w for group in groups for w in group], [merged(g) for g in groups]
             scale = read_scale(labels_of(labels, places), places.marks) or scale
-    score = _score(scale, places, extent, spine is not None)
+    score = _score(scale, places, extent, spine is not None) - 2 * cuts_scale
     return Run(
         bearing.level,
         facing,

@@ -21,12 +21,15 @@ from digitizer.scales.dates import partials
 from digitizer.scales.numerals import numerals
 from digitizer.scales.reading import agreeing_labels
 
+OVERHANG = 0.8  # text heights by which a label may lie past the end of its spine
+
 
 class Stretch(NamedTuple):
     words: list[Word]
     facing: int  # 1 if the plot lies at greater pixels than the labels, else -1
     extent: Span
     spine: float | None
+    cuts_scale: bool = False  # labels of the same scale go on past its end
 
 
 def inner_edge(words: Sequence[Word], level: bool, facing: int) -> float:
@@ -46,14 +49,21 @@ class Lane:
         for facing in (1, -1):
             spines = self._spines(facing)
             for span, at in spines:
-                for piece in {span, *self._divided(span, at)}:
-                    yield Stretch(self._within(piece, 0.8 * unit), facing, piece, at)
+                for piece in dict.fromkeys((span, *self._divided(span, at))):
+                    cuts = any(
+                        unit < piece.shared(hull) and not self._covers(piece, hull)
+                        for hull in self._scales
+                    )
+                    yield Stretch(self._within(piece, OVERHANG * unit), facing, piece, at, cuts)
             # With no spine to speak for them, only numbers make an axis on the unusual side.
             usual = facing == (-1 if self.bearing.level else 1)
             for hull in self._scales + (self._clusters() if usual else []):
-                beside = any(span.shared(hull) > hull.length - 1.5 * unit for span, _ in spines)
+                beside = any(self._covers(span, hull) for span, _ in spines)
                 if hull.length >= 0.6 * SHORTEST_AXIS * unit and not beside:
                     yield Stretch(self._within(hull, 0.1), facing, hull, None)
+
+    def _covers(self, span: Span, hull: Span) -> bool:
+        return all(span.holds(end, OVERHANG * self.bearing.unit) for end in hull)
 
     def _within(self, span: Span, slack: float) -> list[Word]:
         pairs = zip(self.words, self.places.pixels, strict=True)

@@ -112,3 +112,32 @@ def parted(word: Word, marks: Array) -> list[Word]:
         max(abs(fits.left - word.box.left), abs(fits.right - word.box.right)) < 1.2 * word.height
     )
     return parts if len(parts) == len(covered) and flush else [word]
+
+
+def with_strays(
+    words: list[Word], others: Sequence[Word], level: bool, extent: Span, spine: float
+) -> list[Word]:
+    """Categories with those that stand out of line, as across the axis from a negative bar."""
+    middles = np.array([along(word.box, level).middle for word in words])
+    if len(words) < 3:
+        return words
+    height, step = words[0].height, float(np.diff(middles).min())
+    slots = (middles - middles[0]) / max(step, 1)
+    if step < 1.5 * height or np.abs(slots - slots.round()).max() > 0.15:
+        return words
+    step = float(np.ptp(middles) / slots[-1].round())
+    farthest = max(-across(word.box, level).shared(Span(spine, spine)) for word in words) + height
+    strays: dict[int, Word] = {}
+    for word in others:
+        middle = along(word.box, level).middle
+        slot = round((middle - middles[0]) / step)
+        if (
+            abs(middle - middles[0] - slot * step) < 0.4 * height
+            and extent.holds(middle, -0.3 * step)
+            and -across(word.box, level).shared(Span(spine, spine)) < farthest
+            and slot not in slots.round()
+            and abs(word.angle - words[0].angle) < 10
+            and not numerals(word.text)
+        ):
+            strays.setdefault(slot, word)
+    return sorted([*words, *strays.values()], key=lambda word: along(word.box, level).middle)

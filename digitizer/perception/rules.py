@@ -7,7 +7,9 @@ transposed picture.
 
 from __future__ import annotations
 
+from bisect import bisect
 from dataclasses import dataclass, replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -29,6 +31,7 @@ LEAST_INKED = 0.3  # the share of a dotted line's length that its dots take
 SAMPLES = 21  # cross-sections whose median stands for a rule
 MOST_EDGES = 1500  # a photograph or hatching has far more, and the longest are enough
 MOST_SPINES = 150
+DARK_PAPER = 100  # the grey level below which ticks are lighter than their ground
 
 
 def find_rules(pixels: Picture, maps: InkMaps | None, text_height: float) -> tuple[Rule, ...]:
@@ -44,8 +47,7 @@ def find_rules(pixels: Picture, maps: InkMaps | None, text_height: float) -> tup
         lines = _merged(_measured(view, _edge_runs(view)))
         spines = [line for line in lines if line.length >= SHORTEST_SPINE * text_height]
         spines.sort(key=lambda line: -line.length)
-        rules += lines
-        rules += [tick for spine in spines[:MOST_SPINES] for tick in _ticks_on(view, spine)]
+        rules += lines + _ticks_on(view, spines[:MOST_SPINES])
     return tuple(rules)
 
 
@@ -168,8 +170,9 @@ def _merged(found: list[tuple[Rule, float]]) -> list[Rule]:
             shared = min(rule.end, other.end) - max(rule.start, other.start)
             apart = abs(rule.at - other.at) - other.width / 2
             if shared > 0 and apart <= 0.8 and contrast >= 0.12 * strength:
-                start, end = min(rule.start, other.start), max(rule.end, other.end)
-                kept[index] = replace(other, start=start, end=end), strength
+                if shared < rule.length:
+                    start, end = min(rule.start, other.start), max(rule.end, other.end)
+                    kept[index] = replace(other, start=start, end=end), strength
                 break
             if shared > 0.7 * rule.length and apart <= 5 and contrast < 0.12 * strength:
                 break
@@ -179,31 +182,39 @@ def _merged(found: list[tuple[Rule, float]]) -> list[Rule]:
     return [rule for rule, _ in kept]
 
 
-def _ticks_on(view: _View, spine: Rule) -> list[Rule]:
-    """The short strokes that start at either side of a line."""
-    longest = max(round(LONGEST_TICK * view.text_height), 5)
-    first = max(int(spine.start) - view.widest - 3, 0)
-    columns = slice(first, int(spine.end) + view.widest + 3)
-    ticks = []
-    for side in (-1, 1):
+def _ticks_on(view: _View, spines: list[Rule]) -> list[Rule]:
+    """The short strokes that start at either side of any of these lines."""
+    depth = max(round(LONGEST_TICK * view.text_height), 5) + 1
+    margin = view.widest + 3
+    strips, places = [], []
+    for spine, side in product(spines, (-1, 1)):
+        first = max(int(spine.start) - margin, 0)
         nearest = int(spine.at + side * (spine.width / 2 + 0.9))
-        rows = nearest + side * np.arange(longest + 1)
-        rows = rows[(rows >= 0) & (rows < len(view.grey))]
-        if len(rows) < 3:
-            continue
-        ridges = _ridges(view.grey[rows, columns], view.widest)
-        on_dark_paper = view.grey[rows[2], columns].mean() < 100
-        for at, width, length in _strokes(ridges[int(on_dark_paper)]):
-            if length <= longest:
-                start, end = sorted((spine.at, nearest + side * length + (side < 0)))
-                color = tuple(view.pixels[nearest, first + int(at)].tolist())
-                ticks.append(Rule(not view.level, first + at, start, end, width, color))
+        rows = (nearest + side * np.arange(depth)).clip(0, len(view.grey) - 1)
+        strip = view.grey[rows, first : int(spine.end) + margin]
+        on_dark_paper = np.median(strip[2, ::8]) < DARK_PAPER
+        strips.append(~strip if on_dark_paper else strip)
+        places.append((spine, side, nearest, first))
+    if not strips:
+        return []
+    # Laid end to end, all the strips take one pass.
+    starts = np.cumsum([0, *(strip.shape[1] for strip in strips)]).tolist()
+    ridge = cv2.morphologyEx(np.hstack(strips), cv2.MORPH_BLACKHAT, _along(margin))
+    ticks = []
+    for centre, width, length in _strokes(ridge):
+        index = bisect(starts, centre) - 1
+        spine, side, nearest, first = places[index]
+        at = first + centre - starts[index]
+        if spine.start - margin / 2 < at < spine.end + margin / 2 and 0 <= nearest < len(view.grey):
+            start, end = sorted((spine.at, nearest + side * length + (side < 0)))
+            color = tuple(view.pixels[nearest, int(at)].tolist())
+            ticks.append(Rule(not view.level, at, start, end, width, color))
     return ticks
 
 
-def _strokes(ridge: Array) -> list[tuple[float, float, float]]:
-    """The place, width and length of each stroke that runs down from the first row."""
-    root = np.minimum(ridge[0], cv2.add(ridge[1], ridge[1]).ravel()).astype(np.float32)
+def _strokes(ridge: Array) -> list[list[float]]:
+    """The place, width and length of each stroke that runs from the first row and ends in time."""
+    root = np.minimum(ridge[0], 2.0 * ridge[1])
     inked = np.flatnonzero(root >= FAINTEST_TICK)
     if not inked.size:
         return []
@@ -212,12 +223,8 @@ def _strokes(ridge: Array) -> list[tuple[float, float, float]]:
     totals, peaks = np.add.reduceat(weights, firsts), np.maximum.reduceat(weights, firsts)
     centres = np.add.reduceat(weights * inked, firsts) / totals
     shafts = ridge[:, centres.round().astype(int)] / peaks
-    lengths = (shafts.clip(0, 1) * np.logical_and.accumulate(shafts >= 0.3)).sum(axis=0)
-    lengths[(shafts >= 0.3).all(axis=0)] = np.inf
-    return [
-        (centre + 0.5, width, length)
-        for centre, width, length in zip(
-            centres.tolist(), (totals / peaks).tolist(), lengths.tolist(), strict=True
-        )
-        if length >= 1.2
-    ]
+    unbroken = np.logical_and.accumulate(shafts >= 0.3)
+    lengths = (shafts.clip(0, 1) * unbroken).sum(axis=0)
+    strokes = np.column_stack([centres + 0.5, totals / peaks, lengths])
+    found: list[list[float]] = strokes[(lengths >= 1.2) & ~unbroken[-1]].tolist()
+    return found

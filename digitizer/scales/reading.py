@@ -93,12 +93,19 @@ def _best_candidate(
     options, unit = in_one_unit([readings(label.text, label.guesses) for label in labels])
     if kind in (None, "linear"):
         found += [_Candidate(fit, "linear", unit) for fit in _linear(options, pixels, tolerances)]
+    if any(_is_through_zero(candidate.fit) for candidate in found):
+        return max(found, key=lambda candidate: candidate.fit.score)
     if kind in (None, "log"):
         fits = _logarithmic(options, pixels, tolerances, marks)
         found += [_Candidate(fit, "log", unit) for fit in fits]
     if kind in (None, "other") and len(labels) >= 4 and unit in (None, "%"):
         found += _logit(options, pixels, tolerances, unit)
     return max(found, key=lambda candidate: candidate.fit.score, default=None)
+
+
+def _is_through_zero(fit: Fit) -> bool:
+    """Whether all labels agree on a scale that no log scale could rival."""
+    return fit.score > max(len(fit.chosen) - 0.5, 2) and any(n and n.value <= 0 for n in fit.chosen)
 
 
 def _linear(options: list[list[Numeral]], pixels: Array, tolerances: Array) -> list[Fit]:
@@ -188,7 +195,8 @@ def _outvotes_the_rest(best: _Candidate, labels: Sequence[Label]) -> bool:
 
 def _in_slots(labels: Sequence[Label]) -> bool:
     pixels = np.array([label.pixel for label in labels])
-    return evenly_spaced(pixels, 1.5 * max(label.tolerance for label in labels))
+    step = np.ptp(pixels) / max(len(pixels) - 1, 1)
+    return evenly_spaced(pixels, max(0.1 * step, *(1.5 * label.tolerance for label in labels)))
 
 
 def _ordered_values(labels: Sequence[Label]) -> tuple[list[float], str | None] | None:
@@ -261,7 +269,7 @@ def _categories(labels: Sequence[Label]) -> Scale:
     doubts = [
         Doubt("unread-tick", f"the label '{label.text}' may be misread", index)
         for index, label in enumerate(labels)
-        if label.confidence < 0.5 or not label.text
+        if not label.text or label.confidence < 0.5 ** max(len(label.text) / 4, 1)
     ]
     gaps = [after.pixel - before.pixel for before, after in pairwise(labels)]
     if gaps and max(gaps) > 1.7 * min(gaps):
