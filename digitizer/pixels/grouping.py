@@ -16,6 +16,8 @@ from digitizer.pixels.swatch import Swatch
 
 _KEY_REACH = 3.2  # in shade: a swatch is often more opaque than its series
 _OTHER_INK = 2.0
+_STRAY_REACH = 4.5  # in shade: a few markers this near to many belong to them
+_FEW = 0.2
 _SAME_INK = 0.8
 _FORM_WEIGHT = 5.0  # of a difference in form against one in shade, both squared
 _OTHER_FORM = 0.62
@@ -38,7 +40,10 @@ def group_markers(ink: Ink, markers: Markers, swatches: Mapping[Key, Swatch]) ->
     with_markers = [key for key in keys if swatches[key].form is not None]
     groups, rest = _by_keys(ink, markers, with_markers, swatches)
     more, rest = _by_keys(ink, rest, [key for key in keys if key not in with_markers], swatches)
-    return [kept for group in groups + more + _by_color(rest) if (kept := _without_strays(group))]
+    kept = [kept for group in groups + more + _by_color(rest) if (kept := _without_strays(group))]
+    usual = np.median([len(group.markers) for group in kept if group.keys] or [0])
+    # Beside a legend's series, a few markers of another colour are blends of theirs.
+    return [group for group in kept if group.keys or len(group.markers) > _FEW * usual]
 
 
 def _by_keys(
@@ -84,7 +89,10 @@ def _by_color(markers: Markers) -> list[Group]:
     if not len(tints):
         return []
     apart = distances(shade_of(markers.tints), shade_of(tints))
-    choice = np.where(apart.min(axis=1) < _KEY_REACH, apart.argmin(axis=1), -1)
+    counts = np.bincount(apart.argmin(axis=1), minlength=len(tints))
+    near = distances(shade_of(tints), shade_of(tints)) < _STRAY_REACH
+    apart[:, (near & (counts[:, None] < _FEW * counts)).any(axis=1)] = np.inf
+    choice = np.where(apart.min(axis=1) < _STRAY_REACH, apart.argmin(axis=1), -1)
     return [Group(markers[choice == index]) for index in np.unique(choice[choice >= 0])]
 
 

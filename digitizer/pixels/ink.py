@@ -20,6 +20,7 @@ _TO_TINT = np.array(
 _TO_RGB = np.linalg.inv(_TO_TINT)
 FAINTEST_INK = 14.0  # less contrast than this is JPEG noise or a scan's grain
 _RIDGE_SHARE = 0.8  # of the strongest neighbour's contrast, in the middle of a stroke
+_RULED_SHARE = 0.6
 LIKELY = 128  # in an ink map
 
 
@@ -31,6 +32,7 @@ class Ink:
         self.origin = np.array([self._slices[1].start, self._slices[0].start], float)
         self.unit = scene.text_height
         self.maps = maps
+        self._scene = scene
         self.rgb = scene.pixels[self._slices]
         self.shape: tuple[int, int] = (self.rgb.shape[0], self.rgb.shape[1])
         self.covered = np.zeros(self.shape, bool)
@@ -55,6 +57,26 @@ class Ink:
     def color_of(self, tint: Array) -> Rgb:
         red, green, blue = np.clip(_TO_RGB @ tint + self.paper, 0, 255).round()
         return int(red), int(green), int(blue)
+
+    @cached_property
+    def lettered(self) -> Mask:
+        """Where there is text. A lone letter does not count, since markers look like them."""
+        boxed = np.zeros(self.shape, bool)
+        for word in self._scene.words:
+            if len(word.text) > 1 or word.text.isdigit() or word.foreign:
+                boxed[self.local(word.box.grown(1)).slices()] = True
+        return boxed & (self.part(self.maps.text) > LIKELY // 2)  # type: ignore[no-any-return]
+
+    @cached_property
+    def ruled(self) -> Mask:
+        """Where straight lines cross most of the region, as grid lines and spines do."""
+        ruled = np.zeros(self.shape, bool)
+        for rule in self._scene.rules:
+            box = Box(rule.start, rule.at, rule.end, rule.at).grown(1, rule.width / 2 + 0.7)
+            box = box if rule.level else Box(box.top, box.left, box.bottom, box.right)
+            if rule.length > _RULED_SHARE * self.shape[int(rule.level)]:
+                ruled[self.local(box).slices()] = True
+        return ruled
 
     @cached_property
     def peak(self) -> Array:

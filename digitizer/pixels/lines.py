@@ -12,7 +12,7 @@ from digitizer.findings import Key, Style
 from digitizer.geometry import Array, Mask
 from digitizer.pixels.centreline import Line, measure
 from digitizer.pixels.dashes import Dashes, dashes_along
-from digitizer.pixels.ink import LIKELY, Ink
+from digitizer.pixels.ink import Ink
 from digitizer.pixels.shades import distances, shade_of
 from digitizer.pixels.strokes import SAME_INK, find_palette, find_strokes
 from digitizer.pixels.swatch import Swatch
@@ -38,7 +38,7 @@ def find_lines(ink: Ink, swatches: Mapping[Key, Swatch], cover: Mask) -> list[St
         key: ink.tint_of(swatch.line_color or key.style.color) for key, swatch in swatches.items()
     }
     palette = find_palette(ink, list(key_tints.values()), cover)
-    strokes = find_strokes(ink, palette, cover | (ink.part(ink.maps.text) > LIKELY))
+    strokes = find_strokes(ink, palette, cover | ink.lettered)
     measured = (
         measure(
             ink, palette, stroke, [s for s in strokes if s.color == stroke.color and s != stroke]

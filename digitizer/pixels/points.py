@@ -12,16 +12,27 @@ from digitizer.pixels.bands import band_edges
 from digitizer.pixels.hidden import hidden_markers
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.placing import Placed
+from digitizer.pixels.shades import distances
 from digitizer.pixels.whiskers import whisker_ends
 
 _SEEN = 0.2  # of a marker shows, for it to count as seen
 
 
 def point_traces(ink: Ink, placed: Sequence[Placed]) -> list[Trace]:
-    return [
+    traces = [
         _trace(ink, series, [other.centres for other in placed if other is not series])
         for series in placed
     ]
+    keyed = [(mark.x, mark.y) for trace in traces if trace.keys for mark in trace.marks]
+    return [trace for trace in traces if trace.keys or not _is_pile(trace, np.array(keyed))]
+
+
+def _is_pile(trace: Trace, keyed: Array) -> bool:
+    """Markers of several series on top of each other look like those of one more."""
+    if not len(keyed):
+        return False
+    apart = distances(np.array([(mark.x, mark.y) for mark in trace.marks[:100]]), keyed)
+    return bool((apart.min(axis=1) < trace.style.size / 3).mean() > 0.7)
 
 
 def _trace(ink: Ink, series: Placed, others: list[Array]) -> Trace:

@@ -20,10 +20,12 @@ SAME_INK = 0.6  # keys nearer in shade than this are one colour
 _OTHER_INK = 2.0  # a line farther from every known colour than this has its own
 _SHADE_SPREAD, _RIVAL_SPREAD = 2.3, 0.6
 _PALER_WEIGHT = 0.6
+_LEVEL_DOUBT = 0.3
 _UNKEYED_HANDICAP = 1.0
 # In text heights:
 _SHORTEST, _SHORTEST_KEYED, _LONGEST_GAP = 3.0, 1.0, 1.2
 _FRESH_SHARE = 0.3  # of a path must be away from the others, or it is the fringe of one
+_LINE_SHARE = 0.3  # of a path must be plainly a line
 _MOST_COLORS, _MOST_ROUNDS = 24, 12
 
 
@@ -51,11 +53,8 @@ class Stroke:
 
 
 def find_palette(ink: Ink, key_tints: Sequence[Array], excluded: Mask) -> Palette:
-    line = ink.part(ink.maps.line)
-    rather_line = line > np.maximum(ink.part(ink.maps.text) // 2, LIKELY // 3)
-    rather_line &= line > ink.part(ink.maps.whisker) // 2
-    rows, columns = np.nonzero(ink.ridge & rather_line & ~excluded)
-    tints, likely = ink.tint[rows, columns], line[rows, columns] / 255
+    rows, columns, likely = _line_pixels(ink, excluded)
+    tints = ink.tint[rows, columns]
     keyed = np.zeros((0, 3), np.float32)
     for tint in key_tints:
         if (distances(shade_of(tint[None]), shade_of(keyed)) > SAME_INK).all():
@@ -71,6 +70,19 @@ def find_palette(ink: Ink, key_tints: Sequence[Array], excluded: Mask) -> Palett
     belief = np.exp(-squares / (2 * _SHADE_SPREAD**2) - behind / (2 * _RIVAL_SPREAD**2))
     belief *= np.minimum(2 * likely, 1)[:, None]
     return Palette(np.vstack([keyed, others]), len(keyed), rows, columns, belief)
+
+
+def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
+    """The rows and columns of pixels in the middle of lines, and how likely each is of a series."""
+    rows, columns = np.nonzero(ink.ridge & ~excluded)
+    line, whisker, furniture = (
+        ink.part(kind)[rows, columns] / 255
+        for kind in (ink.maps.line, ink.maps.whisker, ink.maps.furniture)
+    )
+    # A nearly level stretch of a curve looks like a grid line, but does not cross the plot.
+    likely = np.maximum(line, _LEVEL_DOUBT * furniture * ~ink.ruled[rows, columns])
+    kept = likely > np.maximum(whisker / 2, np.where(ink.lettered[rows, columns], 0.6, 0.16))
+    return rows[kept], columns[kept], likely[kept]
 
 
 def _apart(shades: Array, inks: Array) -> Array:
@@ -95,7 +107,8 @@ def _as_drawn(key_shades: Array, shades: Array, unit: float) -> Array:
 
 def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
     """Takes the best path of each colour, removes its ink, and goes on while any is left."""
-    passable = _cells(cover | (ink.part(ink.maps.line) > LIKELY)).T
+    line = _cells(ink.part(ink.maps.line) > LIKELY).T
+    passable = line | _cells(cover).T
     evidence = np.zeros((passable.shape[0], len(palette.tints), passable.shape[1]), np.float32)
     for color, belief in enumerate(palette.belief.T):
         order = np.argsort(belief)  # so that the best of a cell's pixels is written last
@@ -125,7 +138,7 @@ def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
             else:
                 fresh = own[~claimed[columns, rows]].sum()
                 worthy = fresh > max(_SHORTEST * unit / 2, _FRESH_SHARE * own.sum())
-            if worthy:
+            if worthy and (own * line[columns, rows]).sum() > _LINE_SHARE * own.sum():
                 strokes.append(stroke)
                 claimed |= cv2.dilate(tube.view(np.uint8), np.ones((1, 3), np.uint8)) > 0
             if own.sum() > _SHORTEST * unit / 2:

@@ -1,0 +1,102 @@
+"""Settles where each series' visible markers are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from digitizer.findings import Key, Style
+from digitizer.geometry import Array, Box, Mask
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.joining import Chain
+from digitizer.pixels.lines import StyledLine
+from digitizer.pixels.markers import discs
+from digitizer.pixels.searching import Search
+from digitizer.pixels.shades import coverage
+from digitizer.pixels.stencil import REACH, Stencil
+from digitizer.pixels.swatch import Swatch, marker_style
+
+_MOST_FITTED = 600  # in a denser cloud the network's places stand
+_OVERLAPPED = 0.95
+
+
+@dataclass(eq=False)
+class Placed:
+    """A series of markers with their centres."""
+
+    style: Style
+    stencil: Stencil
+    centres: Array
+    key: Key | None
+    lines: list[StyledLine]
+
+
+def place_markers(
+    ink: Ink,
+    box: Box,
+    chains: Sequence[Chain],
+    curves: Sequence[StyledLine],
+    swatches: Mapping[Key, Swatch],
+) -> tuple[list[Placed], list[StyledLine]]:
+    """The series of markers, and the curves that have not turned out to be such series."""
+    placed = [_from_spots(ink, chain) for chain in chains]
+    spotted = {key for chain in chains for key in chain.keys}
+    for key, swatch in swatches.items():
+        if key not in spotted and swatch.markers and key.style.marker:
+            stencil = Stencil(ink, *swatch.markers, line=key.style.width)
+            lines = [curve for curve in curves if key in curve.keys and key.style.line]
+            placed.append(Placed(key.style, stencil, np.zeros((0, 2)), key, lines))
+    search = Search(ink, box) if placed else None
+    for series in placed:
+        if search and len(series.centres) < _MOST_FITTED:
+            found = search.markers_like(series.stencil, _explained(ink, series, placed, curves))
+            series.centres = _without_twins(np.vstack([series.centres, found]), series)
+    placed = [series for series in placed if len(series.centres)]
+    taken = {line for series in placed for line in series.lines}
+    return placed, [curve for curve in curves if curve not in taken]
+
+
+def _from_spots(ink: Ink, chain: Chain) -> Placed:
+    style = marker_style(ink, chain.markers)
+    if chain.lines:
+        style = replace(style, line=chain.lines[0].style.line, width=chain.lines[0].style.width)
+    if chain.keys:
+        style = replace(style, color=chain.keys[0].style.color)
+    stencil = Stencil(ink, ink, chain.markers)
+    centres = chain.markers.centres.copy()
+    overlapped = np.flatnonzero(chain.markers.clear < _OVERLAPPED)[:_MOST_FITTED]
+    centres[overlapped] = stencil.fitted(centres[overlapped])
+    return Placed(style, stencil, centres, _own_key(chain), chain.lines)
+
+
+def _own_key(chain: Chain) -> Key | None:
+    if len(chain.keys) == 1:
+        return chain.keys[0]
+    return next((line.key for line in chain.lines if line.key in chain.keys), None)
+
+
+def _explained(
+    ink: Ink, series: Placed, placed: Sequence[Placed], curves: Sequence[StyledLine]
+) -> Mask:
+    """The markers and lines whose colour could pass for that of a series."""
+    tint = series.stencil.tint
+    mask = np.zeros(ink.shape, np.uint8)
+    for other in placed:
+        if coverage(other.stencil.tint, tint) > 0.25:
+            radii = np.full(len(other.centres), REACH * other.stencil.size + 0.5)
+            mask |= discs(ink.shape, other.centres, radii)
+    for styled in (*curves, *(line for other in placed for line in other.lines)):
+        if coverage(styled.line.tint, tint) > 0.25:
+            points = np.round((styled.line.points - 0.5) * 16).astype(np.int32)
+            cv2.polylines(mask, [points], False, (1,), round(styled.line.width + 0.5), shift=4)
+    return mask > 0
+
+
+def _without_twins(centres: Array, series: Placed) -> Array:
+    """Two spots that settle on one marker are one, and a line has but one marker at each x."""
+    reach = np.array([0.3, 0.6 if series.lines else 0.3]) * series.stencil.size
+    twins = np.triu((np.abs(centres[:, None] - centres) < reach).all(axis=2), 1).any(axis=0)
+    return centres[~twins]  # type: ignore[no-any-return]
