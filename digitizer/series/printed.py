@@ -13,7 +13,7 @@ from digitizer.findings import Contents, Mark, Plot, Ruler, Scene, Trace, Word
 from digitizer.geometry import Box
 from digitizer.model import Axis, PanelWarning, Tick
 from digitizer.scales.fitting import fit_line
-from digitizer.scales.numerals import Numeral, numerals, readings
+from digitizer.scales.numerals import MENDED, Numeral, numerals, readings
 
 REACH = 2.0  # text heights from a mark, or from its whisker, to its label
 AGREEMENT = 1.0  # pixels of a picture between a mark and the place of its printed value
@@ -153,11 +153,14 @@ def _calibrate(
     # A rounded number is off by up to half of its last digit.
     grains = np.array([o[0].grain / abs(o[0].value or 1) for o in options]) * np.abs(lengths) / 2
     fit = fit_line(lengths, 1.5 * AGREEMENT + grains, options, "linear")
-    if fit is None or len(fit.inliers) < QUORUM * len(pairs):
+    if fit is None:
         return None
+    # Any two numbers lie on a line, and more do once misreadings are allowed for.
+    plain = sum(numeral is not None and numeral.cost < MENDED for numeral in fit.chosen)
     starts_at_zero = abs(fit.offset) <= 2 * AGREEMENT + float(np.median(grains))
-    if len(fit.inliers) < 3 and not starts_at_zero:
-        return None  # any two numbers lie on a line
+    grows = (fit.slope > 0) == horizontal
+    if plain < QUORUM * len(pairs) or not (starts_at_zero or (grows and plain >= 3)):
+        return None
     feet = [_foot(label.mark, horizontal) for label in chosen.values() if label.mark.base is None]
     if not feet:
         return None

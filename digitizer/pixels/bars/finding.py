@@ -16,8 +16,18 @@ from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars.columns import Column, measure
 from digitizer.pixels.bars.skyline import Skyline, skyline_of
 from digitizer.pixels.bars.slots import Profile, find_slots
-from digitizer.pixels.bars.stand import LIKELY, OVERSHOOT, Stand, is_categorical, stand_of
+from digitizer.pixels.bars.stand import (
+    INK,
+    LIKELY,
+    OVERSHOOT,
+    SURE,
+    Stand,
+    apart,
+    is_categorical,
+    stand_of,
+)
 
+INSIDE = 4  # pixels from a bar's edge at which the network is sure of it
 SHORTEST = 1.2  # pixels: the outline of an empty bin is no longer
 ENOUGH = 0.8  # the share of the network's bar ink that ends the search for a better baseline
 
@@ -31,14 +41,21 @@ class Site:
         self._plot, self._keys = plot, len(keys)
         self._stand = cache(
             partial(
-                stand_of, scene, maps, plot.box, covered=covered, legends=_legend_boxes(keys, scene)
+                stand_of,
+                scene,
+                maps,
+                _holding_the_bars(scene, maps, plot.box),
+                covered=covered,
+                legends=_legend_boxes(keys, scene),
             )
         )
 
     def stands(self, horizontal: bool) -> Iterator[Stand]:
         """The plot area on each likely baseline."""
         stand, plot = self._stand(horizontal), self._plot
-        return map(stand.based_at, _baselines(stand, plot.x if horizontal else plot.y or plot.y2))
+        return map(
+            stand.based_at, _baselines(stand, plot.x if horizontal else plot.y or plot.y2, plot.box)
+        )
 
     def columns(self) -> list[Column]:
         """Those on the baseline that explains most of what the network takes for bars."""
@@ -58,6 +75,35 @@ class Site:
         return best[1]
 
 
+def _holding_the_bars(scene: Scene, maps: InkMaps, box: Box) -> Box:
+    """The plot area, widened where bars run out of it. With no frame its edge is only a guess."""
+    left, top, right, bottom = map(round, box)
+    rows, columns = Box(left, top, right, bottom).slices()
+    views = (
+        lambda array: array[rows, : left + INSIDE][:, ::-1].swapaxes(0, 1),
+        lambda array: array[: top + INSIDE, columns][::-1],
+        lambda array: array[rows, right - INSIDE :].swapaxes(0, 1),
+        lambda array: array[bottom - INSIDE :, columns],
+    )
+    past = [_overrun(view(scene.pixels), view(maps.bar)) for view in views]
+    height, width = maps.bar.shape
+    return Box(left - past[0], top - past[1], right + past[2], bottom + past[3]).intersection(
+        Box(0, 0, width, height)
+    )
+
+
+def _overrun(pixels: Array, bar: Array) -> int:
+    """How far past the edge bars go on. Rows count outwards, from `INSIDE` before the edge."""
+    crossing = bar[0] > 128
+    if crossing.sum() < 3 or len(bar) < INSIDE + 2:
+        return 0
+    pixels, bar = pixels[:, crossing], bar[:, crossing]
+    goes_on = (apart(pixels, pixels[0]) < INK) | (bar > SURE)
+    lengths = np.sort(np.logical_and.accumulate(goes_on, axis=0).sum(axis=0))
+    overrun = int(lengths[-3]) - INSIDE
+    return overrun + 2 * INSIDE if overrun > 0 else 0
+
+
 def _legend_boxes(keys: Sequence[Key], scene: Scene) -> list[Box]:
     """About where the legends' boxes lie. Entries near each other are in one."""
     boxes: list[Box] = []
@@ -74,7 +120,7 @@ def _are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) 
     sound = [column for column in columns if column.is_sound]
     if not sound or len(sound) < len(columns) / 2:
         return False
-    stand = sound[0].stand
+    stand, count = sound[0].stand, len({column.slot for column in sound})
     if max(column.length for column in sound) < 1.5 * stand.text_height:
         return False
     if (
@@ -86,20 +132,13 @@ def _are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) 
         [c.stand.bar[c.stand.base : int(c.end) + 1, int(c.slot.middle)] for c in sound]
     )
     is_believed = np.mean(seen > LIKELY) > 0.3
-    if on_axis and labels and labels / 2 <= len(sound) <= labels * max(keys, 1):
+    if on_axis and labels and labels / 2 <= count <= labels * max(keys, 1):
         return True
     steps = np.abs(np.diff([column.length for column in sound])) > stand.thickest_line
-    if (
-        on_axis
-        and len(sound) >= 6
-        and steps.mean() > 0.5
-        and sound[0].slot.width > stand.thickest_line
-    ):
+    if on_axis and count >= 6 and steps.mean() > 0.5 and sound[0].slot.width > stand.thickest_line:
         return True
     enough = 0.5 if on_axis else ENOUGH
-    return bool(
-        len(sound) >= 2 - bool(labels) and is_believed and explained_share(columns) > enough
-    )
+    return bool(count >= 2 - bool(labels) and is_believed and explained_share(columns) > enough)
 
 
 def explained_share(columns: Sequence[Column]) -> float:
@@ -123,15 +162,17 @@ def _orientations(plot: Plot) -> tuple[bool, ...]:
     return (True, False) if plot.x and not plot.y else (False, True)
 
 
-def _baselines(stand: Stand, ruler: Ruler | None) -> Iterator[float]:
+def _baselines(stand: Stand, ruler: Ruler | None, box: Box) -> Iterator[float]:
     """Where bars may start: at zero, where the network sees them start, or at the plot's edge."""
+    edges = (box.left, box.right) if stand.horizontal else (box.bottom, box.top)
+    near, far = map(stand.row_of, edges)
     rows: list[float] = []
     if ruler and ruler.axis.scale in ("linear", "other") and len(ruler.axis.ticks) > 1:
         zero = stand.row_of(Calibration(ruler.axis).pixel(0.0))
-        rows.append(min(max(zero, OVERSHOOT), stand.rows - OVERSHOOT))
+        rows.append(zero if 0 <= zero <= stand.rows else near if zero < 0 else far)
     elif ruler:
-        rows.append(OVERSHOOT)
-    rows += [_common_start(stand), OVERSHOOT]
+        rows.append(near)
+    rows += [_common_start(stand), near]
     for index, row in enumerate(rows):
         if all(abs(row - earlier) > 2 for earlier in rows[:index]):
             yield stand.along(row)

@@ -53,9 +53,10 @@ def sort_into_families(
     if stray := _stray_segments(families, len(columns)):
         families = _families([_without(column, stray) for column in columns], ruler, samples)
     bars = [bar for family in families for bar in family.bars]
-    is_one_to_a_group = len({bar.group for bar in bars}) == len(bars)
     keyed = sum(len(family.bars) for family in families if family.keys)
-    if is_one_to_a_group and not keyed:
+    look_alike = all(family.look.resembles(families[0].look) for family in families)
+    is_mostly_one = len({bar.group for bar in bars}) > 0.75 * len(bars)
+    if not keyed and len(bars) == len(columns) and (is_mostly_one or look_alike):
         return [Family(bars)]
     return families
 
@@ -139,7 +140,8 @@ def _placed(columns: Sequence[Column], ruler: Ruler | None) -> list[Bar]:
         ticks = np.array(sorted(tick.pixel for tick in ruler.axis.ticks)) - offset
         groups = np.abs(np.subtract.outer(middles, ticks)).argmin(axis=1).tolist()
     else:
-        groups = _groups_by_gaps(np.array(middles), width)
+        looks = {column.slot.middle: column.segments[0].look for column in columns}
+        groups = _groups_by_gaps(np.array(middles), [looks[middle] for middle in middles], width)
     where = {
         middle: (group, index - groups.index(group))
         for index, (middle, group) in enumerate(zip(middles, groups, strict=True))
@@ -151,10 +153,11 @@ def _placed(columns: Sequence[Column], ruler: Ruler | None) -> list[Bar]:
     ]
 
 
-def _groups_by_gaps(middles: Array, width: float) -> list[int]:
+def _groups_by_gaps(middles: Array, looks: Sequence[Look], width: float) -> list[int]:
     """Groups of one size with wider gaps between them, or else a group for each bar."""
     steps = np.diff(middles)
-    if steps.size:
+    alike = sum(a.resembles(b) for a, b in itertools.pairwise(looks))
+    if alike < len(steps) / 2:
         groups = np.r_[0, np.cumsum(steps > steps.min() + max(2.5, 0.15 * width))]
         sizes = np.bincount(groups)
         if len(sizes) > 1 and sizes.min() == sizes.max():

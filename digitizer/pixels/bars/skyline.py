@@ -12,10 +12,11 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
-from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, OVERSHOOT, SURE, Stand, apart
+from digitizer.pixels.bars.roofs import DASH, find_roofs, mended, ruled_rows
+from digitizer.pixels.bars.stand import INK, OVERSHOOT, Stand
 
+SPARSE = 0.05  # the share of a column that the thinnest hatch covers
 GAP = 1.5  # text heights of background, which no line or label over a bar amounts to
-CORNER = 2  # pixels by which a side may end past its roof, through blur
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +33,24 @@ def skyline_of(stand: Stand) -> Skyline:
     if stand.rows - stand.base <= OVERSHOOT + 2:
         nothing = np.zeros(stand.columns, np.int16)
         return Skyline(nothing, nothing, nothing, 0)
-    inked = stand.contrast[stand.base :] > INK
-    runs = _without_grid(stand, _runs(stand, stand.votes[stand.base :]))
+    inked = (stand.contrast[stand.base :] > INK) & ~stand.hidden[stand.base :]
+    votes = stand.votes[stand.base :]
+    runs = _without_grid(stand, _runs(stand, votes))
     low = runs[runs <= stand.thickest_line]
-    floor = int(np.percentile(low, 25)) if low.size else 0
-    # JPEG rings along an axis line, but more faintly than the shortest bar shows.
-    faint = stand.contrast[stand.base + floor : stand.base + floor + 3].max(axis=0) < 2.5 * INK
-    runs[runs <= floor + 4 * faint] = 0
-    inked &= ~stand.hidden[stand.base :]
-    ruled = _ruled_rows(stand, runs, inked)
-    roofs = _roofs(stand, runs, inked, ruled, floor)
+    floor = int(np.median(low)) if low.size > 0.03 * len(runs) else 0
+    runs[runs <= floor + _fringe(stand, floor)] = 0
+    dashed = _dashed_runs(stand)
+    hatched = dashed * (dashed > 1.3 * runs + 2 * stand.text_height)
+    # A dashed side may stop a gap short of its roof.
+    is_side = (dashed > runs + 2) & (
+        dashed > opened(dashed, stand.thickest_line + 1) + stand.text_height
+    )
+    slack = round(DASH * stand.text_height / 2)
+    walls = np.where(is_side, np.minimum(dashed + slack, len(inked)), np.maximum(runs, hatched))
+    ruled = ruled_rows(stand, walls, inked)
+    beams = mended(inked, walls, stand.text_height)
+    roofs = np.maximum(find_roofs(stand, walls, beams, ruled, floor), hatched)
+    roofs = _without_cracks(stand, roofs, runs, ruled)
     return Skyline(opened(np.maximum(runs, roofs), 3), roofs, ruled, floor)
 
 
@@ -55,6 +64,39 @@ def spans(mask: Mask) -> list[tuple[int, int]]:
     """Where each run of true values starts and ends."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _dashed_runs(stand: Stand) -> Array:
+    """The runs once the gaps between dashes, and between the strokes of a hatch, are closed."""
+    votes = stand.votes[stand.base :]
+    strokes = ((votes == 2) & (stand.contrast[stand.base :] > 2 * INK)).view(np.uint8)
+    gap = np.ones((round(DASH * stand.text_height) | 1, 1))
+    closed = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, gap).view(bool)
+    return _without_grid(stand, _runs(stand, np.where(closed, np.int8(2), votes)))
+
+
+def _without_cracks(stand: Stand, roofs: Array, runs: Array, ruled: Array) -> Array:
+    """Closes the columns that miss most strokes of a hatch. A gap between bars has no ink."""
+    if not roofs.any():
+        return roofs
+    heights = np.maximum(roofs, runs)
+    width = np.ones((1, round(DASH * stand.text_height) | 1))
+    closed = cv2.morphologyEx(heights[None], cv2.MORPH_CLOSE, width)[0]
+    cracks = np.flatnonzero((closed > heights) & (cv2.dilate(roofs[None], width)[0] >= closed))
+    rows = np.flatnonzero(ruled == 0)
+    under = (rows[:, None] < closed[cracks]) & (rows[:, None] >= heights[cracks])
+    marked = (stand.contrast[np.ix_(stand.base + rows, cracks)] > 2 * INK) & under
+    hatched = cracks[marked.sum(axis=0) >= SPARSE * under.sum(axis=0)]
+    roofs[hatched] = closed[hatched]
+    return roofs
+
+
+def _fringe(stand: Stand, floor: int) -> Array:
+    """The rows of blur and JPEG ringing along the axis line, which are fainter than any bar."""
+    first = stand.base + floor
+    line = stand.contrast[max(stand.base - 1, 0) : first + 1].max(axis=0)
+    past = stand.contrast[first : first + 3].max(axis=0)
+    return np.where(past < 2.5 * INK, 4, np.where(past < 0.3 * line, 2, 0))
 
 
 def _runs(stand: Stand, votes: Array) -> Array:
@@ -80,93 +122,3 @@ def _without_grid(stand: Stand, runs: Array) -> Array:
         bolder = stand.contrast[stand.base :, lines] > own + 2 * INK
         runs[lines] = np.maximum(level[lines], _runs(stand, np.where(bolder, 2, -2)))
     return runs
-
-
-def _roofs(stand: Stand, runs: Array, inked: Mask, ruled: Array, floor: int) -> Array:
-    """For each column, the highest unbroken line over it from one wall of ink to another."""
-    roofs = np.zeros_like(runs)
-    for row, left, right in _bridges(runs, inked, floor):  # from the lowest up
-        if _is_roof(stand, runs, row, left, right, ruled[row]):
-            roofs[left:right] = row + 1
-    return roofs
-
-
-def _bridges(runs: Array, inked: Mask, floor: int) -> list[tuple[int, int, int]]:
-    """The row and columns of each line of ink that spans a valley between two walls."""
-    rows = int(runs.max())
-    valleys = np.zeros((rows, len(runs) + 2), np.int8)
-    valleys[:, 1:-1] = (runs <= np.arange(rows)[:, None]) * (2 - inked[:rows].view(np.int8))
-    valleys[:, [0, -1]] = 2  # 0 is a wall, 1 is ink over a valley, 2 is open sky
-    flat = valleys.ravel()
-    starts = np.flatnonzero(flat[1:] != flat[:-1]) + 1
-    kinds = flat[starts]
-    found = np.flatnonzero((kinds[:-2] == 0) & (kinds[1:-1] == 1) & (kinds[2:] == 0))
-    row, left = np.divmod(starts[found + 1], valleys.shape[1])
-    width = starts[found + 2] - starts[found + 1]
-    # Only the far side of a line counts, and a blur or a hatch can bridge a crack.
-    above = inked[np.minimum(row + 1, len(inked) - 1), left - 1 + width // 2]
-    ends = np.minimum(runs[left - 2], runs[left - 1 + width]) == row + 1
-    kept = (row > floor) & (width >= 2) & (~above | ends | (width > 6))
-    return np.column_stack([row, left - 1, left - 1 + width])[kept].tolist()  # type: ignore[no-any-return]
-
-
-def _ruled_rows(stand: Stand, runs: Array, inked: Mask) -> Array:
-    """For each row, the contrast of the line that runs on outside all bars, or 0."""
-    level = np.minimum(np.maximum.accumulate(runs), np.maximum.accumulate(runs[::-1])[::-1])
-    rows = int(runs.max())
-    outside = level[::2] <= np.arange(rows)[:, None] - CORNER
-    outside[:, level[::2] == 0] = True
-    marked = outside & inked[:rows, ::2]
-    counts = marked.sum(axis=1)
-    strength = (stand.contrast[stand.base :][:rows, ::2] * marked).sum(axis=1) / (counts + 1e-6)
-    return np.where(counts > 0.45 * outside.sum(axis=1), strength, 0)
-
-
-def _is_roof(stand: Stand, runs: Array, row: int, left: int, right: int, ruled: float) -> bool:
-    """Whether a line across a valley is the end of a bar, and not one that crosses a gap."""
-    at, reach = stand.base + row, stand.thickest_line
-    if stand.worded[at, left:right].all():
-        return False
-    walls = runs[max(left - 3, 0) : left].max(), runs[right : right + 3].max()
-    corners = sum(int(wall <= row + reach) for wall in walls)
-    # A thin line is shared between two rows, so its strength is their sum.
-    band = stand.contrast[max(at - 1, 0) : at + 2, left:right]
-    seen = stand.bar[stand.base : at, left:right]
-    belief = float(seen[-4 * reach :].mean()) if seen.size else 0.0
-    sides = [
-        _side(stand, at, slice(max(left - 3, 0), left)),
-        _side(stand, at, slice(right, right + 3)),
-    ]
-    roof = np.median(stand.pixels[at - 1 + int(band.mean(axis=1).argmax()), left:right], axis=0)
-    matches = sum(_same_ink(roof, side, stand.background) for side in sides)
-    if stand.veiled[at, left:right].any():
-        return corners == 2 and matches == 2 and stand.veiled[stand.base : at, left].mean() < 0.5
-    if ruled and np.median(stand.contrast[at, left:right]) < 1.3 * ruled + INK:
-        return corners > 0 and matches == 2 and belief > LIKELY
-    if matches and corners:
-        return True
-    beyond = stand.pixels[at, np.clip([left - reach - 1, right + reach], 0, stand.columns - 1)]
-    stops = apart(beyond, roof).min() > 2 * INK and apart(roof, stand.background) > BOLD
-    return (matches + (belief > SURE) >= 2 or stops) and _is_level(
-        stand.contrast[max(at - 3, 0) : at + 3, left:right]
-    )
-
-
-def _is_level(band: Array) -> bool:
-    """Whether a line lies in the same rows at both of its ends."""
-    inset = band.shape[1] // 6
-    return bool(np.abs(band[:, inset].astype(int) - band[:, -inset - 1]).max() < 0.25 * band.max())
-
-
-def _side(stand: Stand, row: int, columns: slice) -> Array:
-    """The strongest colour in a wall, a little under its roof."""
-    rows = slice(max(row - 12, stand.base), row + 1)
-    colors = np.median(stand.pixels[rows, columns], axis=0)
-    return colors[apart(colors, stand.background).argmax()]
-
-
-def _same_ink(a: Array, b: Array, background: Array) -> bool:
-    """Whether two colours may be one ink, spread more or less thinly over the background."""
-    a, b = a - background, b - background
-    weak, strong = sorted((float(np.linalg.norm(a)), float(np.linalg.norm(b))))
-    return weak > 0.4 * strong and float(a @ b) > 0.97 * weak * strong

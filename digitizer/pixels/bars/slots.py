@@ -92,8 +92,11 @@ def _are_steps(heights: Array, slots: Sequence[Slot]) -> bool:
         [[int(a.left + 0.3 * a.width + 0.4), int(b.left + 0.3 * b.width + 0.4)] for a, b in pairs]
     )
     rises = np.abs(np.diff(heights[shoulders], axis=1))[:, 0]
+    reach = max(3, round(0.2 * slots[0].width))  # thick outlines shift the sides
     jumps = np.abs(
-        np.diff(heights[(cuts[:, None] + np.arange(-3, 3)).clip(0, len(heights) - 1)], axis=1)
+        np.diff(
+            heights[(cuts[:, None] + np.arange(-reach, reach)).clip(0, len(heights) - 1)], axis=1
+        )
     )
     clear = rises > 2 * LEVEL
     # A side that falls inside a pixel spreads its step over two.

@@ -50,7 +50,10 @@ def pieces_of(strip: Strip, first: int, last: int, outline: Array | None) -> lis
     """The fills in the rows from `first` to `last`, in order. There is at least one."""
     pieces = []
     if last - first >= 4:
-        found = [(first + a, first + b) for a, b in spans(~_border_rows(strip, first, last))]
+        borders = _border_rows(strip, first, last)
+        if outline is not None and outline.max() < 2 * DARK:
+            _keep_dark(borders, strip.colors[first:last], outline, strip.stand.background)
+        found = [(first + a, first + b) for a, b in spans(~borders)]
         pieces = [_piece(strip, a, b) for a, b in found if strip.clear[a:b].sum() > 1]
     pieces = [piece for piece in pieces if not _is_line(strip, piece, outline)]
     # Lines so close that no fill shows between them are a fill themselves.
@@ -87,6 +90,13 @@ def _border_rows(strip: Strip, first: int, last: int) -> Mask:
     borders = np.r_[False, steps] & np.r_[steps, False]
     lone = steps & ~borders[1:] & ~borders[:-1]
     return borders | np.r_[False, lone]
+
+
+def _keep_dark(borders: Mask, colors: Array, outline: Array, background: Array) -> None:
+    """Where the outline is dark so are the borders, and paler lines belong to a fill."""
+    is_dark = apart(colors, outline) < 0.65 * apart(background, outline)
+    for start, end in spans(borders):
+        borders[start:end] = is_dark[max(start - 1, 0) : end + 1].any()
 
 
 def _is_line(strip: Strip, piece: Piece, outline: Array | None) -> bool:

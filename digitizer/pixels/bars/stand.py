@@ -17,6 +17,7 @@ PALE = 48  # a shaded region behind the data is nearer to the background than th
 BOLD = 110  # few grid lines stand out by this much
 LIKELY = 77  # of 255: the network sees something of a kind here
 SURE = 160
+LEGIBLE = 0.3  # what is read with less confidence is likelier a hatch than a word
 OVERSHOOT = 3  # pixels past the plot area, to show the end of a bar that fills the axis
 
 
@@ -111,7 +112,7 @@ def stand_of(
     pixels, bar = turned(scene.pixels[rows, columns]), turned(maps.bar[rows, columns])
     background = background_of(scene, maps, inside)
     contrast = _contrast(pixels, background, bar)
-    worded = marked([word.box.grown(1) for word in scene.words])
+    worded = marked([word.box.grown(1) for word in scene.words if word.confidence > LEGIBLE])
     hidden, veiled = marked([box.grown(1) for box in covered]), marked(legends)
     inked = (contrast > INK) | ((contrast > INK / 3) & (bar > SURE))
     votes = 4 * inked.view(np.int8) - 2

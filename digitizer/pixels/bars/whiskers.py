@@ -9,16 +9,18 @@ import numpy as np
 from digitizer.geometry import Array
 from digitizer.pixels.bars.columns import Column
 from digitizer.pixels.bars.skyline import spans
-from digitizer.pixels.bars.stand import BOLD, INK, LIKELY
+from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, Stand
 
 STEM = 22.0  # levels by which a stem stands out from the background
 FADED = 0.5  # a stem has ended where it shows with less than this share of its strength
+CLEARANCE = 0.8  # text heights
 BREAK = 2  # rows in which a stem may fail to show, under a pale line or a hatch
 
 
 @dataclass(frozen=True)
 class Stem:
     column: int
+    clearance: int  # rows that some programs leave blank round the end of the bar
     tone: Array  # weighs a difference of colours by how far it goes the stem's way
 
 
@@ -38,12 +40,27 @@ def _stem(column: Column) -> Stem | None:
     slack = 2 + 0.04 * slot.width
     columns = np.arange(round(slot.middle - slack), round(slot.middle + slack))
     columns = columns.clip(0, stand.columns - 1)
-    past = stand.contrast[first : first + 4, columns].astype(int)
-    if not past.size or past[:2].max() < STEM:
+    blank = round(CLEARANCE * stand.text_height)
+    past = stand.contrast[first : first + blank + 4, columns].astype(int)
+    showing = np.flatnonzero(past[:blank].max(axis=1, initial=0) > STEM)
+    if not showing.size:
         return None
-    best = int(columns[(past.sum(axis=0) - 3 * np.abs(columns + 0.5 - slot.middle)).argmax()])
-    tone = stand.pixels[first : first + 2, best].mean(axis=0) - stand.background
-    return Stem(best, tone / np.abs(tone).sum()) if np.abs(tone).max() > INK else None
+    clearance = int(showing[0]) if showing[0] > 1 else 0
+    rows = slice(first + clearance, first + clearance + 3)
+    off_middle = np.abs(columns + 0.5 - slot.middle)
+    best = int(columns[(past[clearance : clearance + 4].sum(axis=0) - 3 * off_middle).argmax()])
+    tone = stand.pixels[rows, best].mean(axis=0) - stand.background
+    is_label = clearance and (stand.worded[rows, best].any() or not _is_thin(stand, rows, best))
+    if is_label or np.abs(tone).max() <= INK:
+        return None
+    return Stem(best, clearance, tone / np.abs(tone).sum())
+
+
+def _is_thin(stand: Stand, rows: slice, column: int) -> bool:
+    beside = np.clip([column - 3, column + 3], 0, stand.columns - 1)
+    return bool(
+        stand.contrast[rows.start, beside].max() < STEM < stand.contrast[rows, column].min()
+    )
 
 
 def _first_row(column: Column, way: int) -> int:
@@ -53,7 +70,7 @@ def _first_row(column: Column, way: int) -> int:
 
 
 def _reach(column: Column, stem: Stem, way: int) -> float | None:
-    stand, first = column.stand, _first_row(column, way)
+    stand, first = column.stand, _first_row(column, way) + way * stem.clearance
     rows = np.arange(first, stand.rows if way > 0 else -1, way)
     if len(rows) < 2 or not 0 <= first < stand.rows:
         return None
