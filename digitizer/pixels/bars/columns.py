@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from digitizer.geometry import Box, Mask
 from digitizer.pixels.bars.edges import Edge, edge_between
 from digitizer.pixels.bars.looks import Look
 from digitizer.pixels.bars.skyline import Skyline
@@ -57,6 +58,16 @@ class Column:
         last = self.segments[-1]
         last = replace(last, end=max(last.end - by, last.start))
         return replace(self, segments=(*self.segments[:-1], last))
+
+
+def cover_of(columns: Sequence[Column], stand: Stand) -> Mask:
+    """The pixels of a stand that columns take up, on either side of its baseline."""
+    cover = np.zeros(stand.contrast.shape, bool)
+    for column in columns:
+        view = cover if column.stand.direction == stand.direction else cover[::-1]
+        box = Box(column.slot.left, column.stand.base, column.slot.right, column.end)
+        view[box.grown(1).slices()] = True
+    return cover
 
 
 def measure(stand: Stand, skyline: Skyline, slot: Slot) -> Column | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +11,7 @@ import numpy as np
 from digitizer.findings import Ruler
 from digitizer.geometry import Box
 from digitizer.model import PanelWarning
-from digitizer.pixels.bars.columns import Column
+from digitizer.pixels.bars.columns import Column, cover_of
 from digitizer.pixels.bars.grouping import Family
 from digitizer.pixels.bars.stand import SURE, is_categorical
 
@@ -45,13 +44,7 @@ def _left_over(columns: Sequence[Column]) -> Iterator[tuple[str, Box]]:
     stand = columns[0].stand
     width = float(np.median([column.slot.width for column in columns]))
     rest = (stand.bar > SURE) & ~stand.hidden & ~stand.veiled & (stand.votes > 0)
-    for column in columns:
-        view = rest if column.stand.direction == stand.direction else rest[::-1]
-        left = max(math.floor(column.slot.left) - 1, 0)
-        view[
-            max(column.stand.base - 1, 0) : math.ceil(column.end) + 2,
-            left : math.ceil(column.slot.right) + 1,
-        ] = 0
+    rest &= ~cover_of(columns, stand)
     kernel = np.ones((stand.thickest_line + 1, max(round(width / 2), 3)), np.uint8)
     patches = cv2.morphologyEx(rest.view(np.uint8), cv2.MORPH_OPEN, kernel)
     if patches.any():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import statistics
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -13,13 +12,14 @@ from digitizer.calibration import Calibration
 from digitizer.findings import Key, Plot, Ruler, Scene
 from digitizer.geometry import Array, Box
 from digitizer.perception.maps import InkMaps
-from digitizer.pixels.bars.columns import Column, measure
+from digitizer.pixels.bars.columns import Column, cover_of, measure
 from digitizer.pixels.bars.skyline import Skyline, skyline_of
 from digitizer.pixels.bars.slots import Profile, find_slots
 from digitizer.pixels.bars.stand import (
     INK,
     LIKELY,
     OVERSHOOT,
+    PALE,
     SURE,
     Stand,
     apart,
@@ -94,8 +94,7 @@ def _holding_the_bars(scene: Scene, maps: InkMaps, box: Box) -> Box:
 
 def _overrun(pixels: Array, bar: Array) -> int:
     """How far past the edge bars go on. Rows count outwards, from `INSIDE` before the edge."""
-    crossing = bar[0] > 128
-    if crossing.sum() < 3 or len(bar) < INSIDE + 2:
+    if len(bar) < INSIDE + 2 or (crossing := bar[0] > 128).sum() < 3:
         return 0
     pixels, bar = pixels[:, crossing], bar[:, crossing]
     goes_on = (apart(pixels, pixels[0]) < INK) | (bar > SURE)
@@ -128,6 +127,8 @@ def _are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) 
         and not labels
     ):
         return False
+    if sum(column.length * column.slot.width for column in sound) < _other_ink(columns):
+        return False
     seen = np.concatenate(
         [c.stand.bar[c.stand.base : int(c.end) + 1, int(c.slot.middle)] for c in sound]
     )
@@ -135,7 +136,7 @@ def _are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) 
     if on_axis and labels and labels / 2 <= count <= labels * max(keys, 1):
         return True
     steps = np.abs(np.diff([column.length for column in sound])) > stand.thickest_line
-    if on_axis and count >= 6 and steps.mean() > 0.5 and sound[0].slot.width > stand.thickest_line:
+    if on_axis and count >= 8 and steps.mean() > 0.5 and sound[0].slot.width > stand.thickest_line:
         return True
     enough = 0.5 if on_axis else ENOUGH
     return bool(count >= 2 - bool(labels) and is_believed and explained_share(columns) > enough)
@@ -145,14 +146,18 @@ def explained_share(columns: Sequence[Column]) -> float:
     """How much of what the network takes for bars lies in the sound ones of these columns."""
     stand = columns[0].stand
     believed = (stand.bar > 128) & ~stand.hidden
-    left = believed.copy()
-    for column in columns:
-        if column.is_sound:
-            view = left if column.stand.direction == stand.direction else left[::-1]
-            rows = slice(column.stand.base, math.ceil(column.end) + 1)
-            view[rows, math.floor(column.slot.left) : math.ceil(column.slot.right)] = False
     total = np.count_nonzero(believed)
-    return 1 - np.count_nonzero(left) / total if total else 1.0
+    rest = believed & ~cover_of([column for column in columns if column.is_sound], stand)
+    return 1 - np.count_nonzero(rest) / total if total else 1.0
+
+
+def _other_ink(columns: Sequence[Column]) -> int:
+    """The pixels of bold ink that is neither these columns, nor text, nor the frame."""
+    stand = columns[0].stand
+    other = (stand.votes == 2) & (stand.contrast > PALE) & ~cover_of(columns, stand)
+    other[other.mean(axis=1) > 0.3] = False
+    other[:, other.mean(axis=0) > 0.6] = False
+    return int(np.count_nonzero(other))
 
 
 def _orientations(plot: Plot) -> tuple[bool, ...]:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
-from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, SURE, Stand, apart
+from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, PALE, SURE, Stand, apart
 
 COVERAGE = 0.45  # the share of a dashed outline that is ink, at the least
 DASH = 0.8  # text heights: the widest gap in a dashed outline
@@ -75,7 +75,9 @@ def _is_roof(stand: Stand, walls: Array, row: int, left: int, right: int, ruled:
     corners = sum(int(walls[flank].max() <= row + DASH * stand.text_height) for flank in flanks)
     roof = _boldest(stand, np.s_[max(at - 1, 0) : at + 2, left:right], along=1)
     under = slice(max(at - 12, stand.base), at + 1)
-    sides = (_boldest(stand, (under, flank), along=0) for flank in flanks)
+    sides = [_boldest(stand, (under, flank), along=0) for flank in flanks]
+    if max(apart(side, stand.background) for side in sides) < PALE:
+        return False  # grid lines
     matches = sum(_same_ink(roof, side, stand.background) for side in sides)
     belief = float(stand.bar[max(at - 4 * reach, stand.base) : at, left:right].mean())
     if stand.veiled[at, left:right].any():  # the legend's own frame is a box too

@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 
 from digitizer.findings import Plot, Scene
-from digitizer.geometry import Array, Mask
+from digitizer.geometry import Array, Box, Mask
 from digitizer.model import PanelWarning
 from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars.stand import BOLD, INK, apart, background_of, difference, is_categorical
 
 MANY_COLORS = 12  # more fills than a legend names
 BODY_WIDTH = 1.1  # text heights: a box is wider than a marker
-SYMMETRY = 0.9  # the share of a box or a violin that its mirror image covers
+VIOLIN = 12  # square text heights: the least that a violin covers
+SYMMETRY = 0.93  # the share of a box or a violin that its mirror image covers
 
 
 def color_field(scene: Scene, plot: Plot) -> PanelWarning | None:
@@ -64,15 +65,29 @@ def _are_upright_bodies(solid: Mask, contrast: Array, text_height: float) -> boo
         is_floating = top > 0 and top + height < len(solid)
         if not is_floating or np.count_nonzero(shape & shape[:, ::-1]) < SYMMETRY * size:
             continue
-        middle = slice(left + width // 2 - 1, left + width // 2 + 2)
-        past = (contrast[max(top - 4, 0) : top], contrast[top + height : top + height + 4])
-        stems = sum(bool((end[:, middle].max(axis=1) > 2 * INK).all()) for end in past)
-        is_box = size > 0.85 * width * height
-        is_round = abs(width - height) < 0.2 * width and not is_box  # a bubble
-        if (stems == 2 or (not is_box and size > 12 * text_height**2)) and not is_round:
+        box = Box(left, top, left + width, top + height)
+        if size > 0.88 * width * height:
+            is_body = _has_whiskers(contrast, box, text_height)
+        else:
+            is_round = abs(width - height) < 0.2 * width  # a bubble
+            is_filled = np.mean(contrast[box.slices()][shape] > INK) > 0.9
+            is_body = is_filled and not is_round and size > VIOLIN * text_height**2
+        if is_body:
             bodies.append((left + width / 2, width, height, size))
     if len(bodies) < 2:
         return False
     middles, widths, heights, sizes = np.array(bodies).T
-    are_most = sizes.sum() > 0.4 * stats[1:, 4].sum()
-    return bool(are_most and np.ptp(middles) > widths.min() and np.ptp(heights) > 3)
+    are_most = sizes.sum() > 0.5 * stats[1:, 4].sum()
+    side_by_side = np.diff(np.sort(middles)).min() > widths.min() / 2
+    return bool(are_most and side_by_side and np.ptp(heights) > 0.3 * text_height)
+
+
+def _has_whiskers(contrast: Array, box: Box, text_height: float) -> bool:
+    """Whether a lone line leaves the middle of each end of a box."""
+    length = max(4, text_height / 3)
+    for top in (box.top - 1 - length, box.bottom + 1):
+        past = contrast[Box(box.left, top, box.right, top + length).slices()] > 2 * INK
+        lines = np.flatnonzero(past.all(axis=0)) if past.size else ()
+        if not len(lines) or np.abs(lines + 0.5 - box.width / 2).max() > 1 + text_height / 4:
+            return False
+    return True
