@@ -58,7 +58,10 @@ def shown_table(panel: Panel, most_rows: int) -> ShownTable:
 
 
 def shown(value: Value | None) -> str:
-    return value.isoformat(" ") if isinstance(value, datetime) else value_text(value)
+    """As in the table, but cut short where another program stored all of a float's digits."""
+    if isinstance(value, float) and value != float(f"{value:.13g}"):
+        value = round(value) if 1e6 < abs(value) < 1e15 else float(f"{value:.6g}")
+    return value.isoformat(" ", "auto") if isinstance(value, datetime) else value_text(value)
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import textwrap
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
@@ -22,9 +23,10 @@ _GREEN, _ORANGE, _RED = (22, 128, 61), (217, 108, 0), (200, 30, 30)
 _STATUS_COLORS = {"ok": _GREEN, "reviewed": _GREEN, "review": _ORANGE, "failed": _RED}
 _TICK_COLOR = (30, 90, 200)
 _INFERRED_COLOR = (225, 0, 150)
-_FADE = 0.5  # of the original towards white, so that what was read stands out
+_FADE = 0.35  # of the original towards white, so that what was read stands out
 _CROWDED = 150  # points of one series, above which rings would hide each other
 _MOST_NOTES = 24
+_MOST_NAMES = 40  # in one panel; more would hide it
 
 
 def overlay_of(reading: Reading, figure: Figure) -> Image.Image:
@@ -47,13 +49,14 @@ def draw_overlay(pixels: Picture, figure: Figure) -> Image.Image:
     notes: list[tuple[str, Rgb]] = []
     for name, panel in named_panels(figure):
         color = _STATUS_COLORS[panel.status]
-        _draw_panel(canvas, panel)
+        marks = _marks(panel)
+        _draw_panel(canvas, panel, marks)
         for warning in panel.warnings:
             number = str(len(notes) + 1)
             notes.append((f"{number}. {name}: {warning.message} [{warning.code}]", color))
             if warning.box:
                 _draw_doubt(canvas, warning.box, number, color)
-        _draw_names(canvas, panel)
+        _draw_names(canvas, panel, _with_lines(panel, marks))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [(f"and {len(notes) - _MOST_NOTES} more warnings", INK)]
     series = [series for panel in figure.panels for series in panel.series]
@@ -64,14 +67,33 @@ def draw_overlay(pixels: Picture, figure: Figure) -> Image.Image:
     return stacked([canvas.image(), _strip(canvas, notes)]) if notes else canvas.image()
 
 
-def _draw_panel(canvas: Canvas, panel: Panel) -> None:
+def _marks(panel: Panel) -> Array:
+    """Places that a label should not hide."""
+    places = [point.pixel for series in panel.series for point in spread(series.points, _CROWDED)]
+    return np.reshape(places, (-1, 2))
+
+
+def _with_lines(panel: Panel, marks: Array) -> Array:
+    joined = [spread(series.points, _CROWDED) for series in panel.series if series.line]
+    pairs = [(one.pixel, two.pixel) for points in joined for one, two in pairwise(points)]
+    starts, ends = np.reshape(pairs, (-1, 2, 2)).transpose(1, 0, 2)
+    return np.vstack([marks, *(starts + share * (ends - starts) for share in (0.25, 0.5, 0.75))])
+
+
+def _hidden(canvas: Canvas, room: Box, marks: Array) -> int:
+    left, top, right, bottom = room.grown(canvas.length(7))
+    x, y = marks.T
+    return int(np.count_nonzero((x > left) & (x < right) & (y > top) & (y < bottom)))
+
+
+def _draw_panel(canvas: Canvas, panel: Panel, marks: Array) -> None:
     box, color = panel.box, _STATUS_COLORS[panel.status]
     canvas.box(box, color, 2)
     badge = canvas.label_box(panel.status, (box.right, box.top), (1, 1))
     canvas.label(panel.status, badge, WHITE, color)
     for side in ("y", "y2", "x"):
         if axis := getattr(panel, side):
-            _draw_ticks(canvas, box, axis, side)
+            _draw_ticks(canvas, box, axis, side, marks)
     across = x_gauge(panel)
     _draw_references(canvas, panel, across)
     for series in panel.series:
@@ -82,7 +104,7 @@ def _draw_panel(canvas: Canvas, panel: Panel) -> None:
         _draw_inferred(canvas, series)
 
 
-def _draw_ticks(canvas: Canvas, box: Box, axis: Axis, side: str) -> None:
+def _draw_ticks(canvas: Canvas, box: Box, axis: Axis, side: str, marks: Array) -> None:
     """Inside the frame, so that each value can be compared with the printed label outside."""
     reach = canvas.length(7)
     for tick in axis.ticks:
@@ -92,10 +114,16 @@ def _draw_ticks(canvas: Canvas, box: Box, axis: Axis, side: str) -> None:
             "y2": ((box.right, tick.pixel), (box.right - reach, tick.pixel), (1.0, 0.5)),
         }[side]
         canvas.line([start, end], _TICK_COLOR, 2 if tick.text else 1)
-        text = f"{tick.value:.7g}" if isinstance(tick.value, float) else shown(tick.value)
-        room = canvas.label_box(text, end, anchor)
-        if tick.text and canvas.covered(room) < 0.15:
-            canvas.label(text, room, _TICK_COLOR)
+        # Where a point lies next to the tick, the label moves further in.
+        inward = np.subtract(end, start)
+        rooms = [
+            canvas.label_box(shown(tick.value), tuple(end + inward * step), anchor)
+            for step in range(6)
+        ]
+        free = [room for room in rooms if canvas.covered(room) < 0.15]
+        if tick.text and free:
+            room = min(free, key=lambda room: _hidden(canvas, room, marks))
+            canvas.label(shown(tick.value), room, _TICK_COLOR)
 
 
 def _draw_references(canvas: Canvas, panel: Panel, across: Gauge) -> None:
@@ -169,13 +197,9 @@ def _draw_doubt(canvas: Canvas, box: Box, number: str, color: Rgb) -> None:
     canvas.label(number, canvas.label_box(number, (box.left, box.top), (0, 1)), WHITE, color)
 
 
-def _draw_names(canvas: Canvas, panel: Panel) -> None:
+def _draw_names(canvas: Canvas, panel: Panel, marks: Array) -> None:
     """Each name goes where it hides least, with a line to one of its series' points."""
-    drawn = [series for series in panel.series if series.points]
-    if not drawn:
-        return
-    marks = np.array([point.pixel for series in drawn for point in spread(series.points, 100)])
-    for series in drawn:
+    for series in [series for series in panel.series if series.points][:_MOST_NAMES]:
         rooms = [
             (point.pixel, step, room)
             for point in reversed(spread(series.points, 6))
@@ -207,11 +231,8 @@ def _rooms_around(canvas: Canvas, text: str, place: Place) -> list[tuple[float, 
 
 
 def _cost(canvas: Canvas, room: Box, frame: Box, marks: Array) -> float:
-    left, top, right, bottom = room.grown(canvas.length(7))
-    x, y = marks.T
-    hidden = np.count_nonzero((x > left) & (x < right) & (y > top) & (y < bottom))
-    outside = 1 - room.intersection(frame).area / room.area
-    return min(int(hidden), 4) + 20 * canvas.covered(room) + 3 * outside
+    outside = 1 - room.intersection(frame).area / (room.area or 1)
+    return min(_hidden(canvas, room, marks), 4) + 20 * canvas.covered(room) + 3 * outside
 
 
 def _strip(canvas: Canvas, notes: Sequence[tuple[str, Rgb]]) -> Image.Image:

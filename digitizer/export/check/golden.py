@@ -42,11 +42,13 @@ class GoldenFile:
     def known(self, reading: Reading) -> dict[Place, list[Known]]:
         """The points that the reading should have. A table of many inputs gives this one's."""
         names = {folded(series.name) for panel in reading.panels for series in panel.series}
+        axes = [axis for panel in reading.panels for axis in (panel.x, panel.y) if axis]
+        labels = {folded(tick.value) for axis in axes for tick in axis.ticks}
         own = self._own_sources(reading.source) if len(self._sources) > 1 else self._sources
         points: dict[Place, list[Known]] = {}
         for table in self.tables:
             rows = [row for source in (None, *own) for row in table.by_source.get(source, ())]
-            for place, point in table.known(rows, names):
+            for place, point in table.known(rows, names, labels):
                 points.setdefault(place, []).append(point)
         return points
 

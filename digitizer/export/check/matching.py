@@ -110,6 +110,14 @@ class Subject:
         return self._placed(self.series.points)
 
     @cached_property
+    def _twins(self) -> dict[tuple[float, ...], list[int]]:
+        """The points at each place. Those that coincide may differ in their error bars."""
+        twins: dict[tuple[float, ...], dict[Point, int]] = {}
+        for at, (place, point) in enumerate(zip(self._places, self.series.points, strict=True)):
+            twins.setdefault(tuple(place), {}).setdefault(point, at)
+        return {place: list(points.values()) for place, points in twins.items()}
+
+    @cached_property
     def _is_path(self) -> bool:
         """A curve's vertices are arbitrary, so known points need only lie on it."""
         is_sampled = all(point.origin == "sampled" for point in self.series.points)
@@ -137,7 +145,9 @@ class Subject:
         for at, (partner, error) in agreeing.items():
             self._account(partner, places[at])
             self.errors.append(error)
-            self.differences += self._differing_ends(points[at], partner, known[at].line)
+            twins = self._twins[tuple(self._places[partner])]
+            ends = (list(self._differing_ends(points[at], twin, known[at].line)) for twin in twins)
+            self.differences += min(ends, key=len)
         return [each for at, each in enumerate(known) if at not in agreeing]
 
     def take_differing(self, known: Sequence[Known]) -> list[Known]:

@@ -88,8 +88,10 @@ class Table:
         cells = (cell for row in self.rows for at, cell in enumerate(row.cells) if at not in texts)
         return Notation.of(cells, self.delimiter)
 
-    def known(self, rows: list[Line], names: Set[str]) -> Iterator[tuple[Place, Known]]:
-        """`names`, those of the series that were read, tell which way a wide table runs."""
+    def known(
+        self, rows: list[Line], names: Set[str], labels: Set[str]
+    ) -> Iterator[tuple[Place, Known]]:
+        """The series' `names` and the categories' `labels`, as read, tell how a table runs."""
         header = self.header.cells
         placing = {at for role, at in self.roles.items() if role in _PLACE_COLUMNS}
         free = [at for at in range(len(header)) if at not in placing]
@@ -98,7 +100,8 @@ class Table:
             return self._tidy(rows, fields)
         if "series" in self.roles and folded(header[self.roles["series"]]) != "name":
             free = [at for at in free if at > self.roles["series"]]
-            if len(free) == 2 and _has_several_rows_for_a_series(rows, self.roles["series"], free):
+            is_key = (looks_numeric(header[at]) or folded(header[at]) in labels for at in free)
+            if len(free) == 2 and not any(is_key):  # x and y, under their axes' titles
                 return self._tidy(rows, dict(zip(("key", "value"), free, strict=True)))
             return self._across(rows, self.roles["series"], free)
         free = sorted({*free, self.roles.get("series", free[0] if free else 0)})
@@ -205,14 +208,6 @@ def _is_tidy(line: Line) -> bool:
     roles = _roles(line)
     others = sum(cell != "" for cell in line.cells) - len(roles)
     return roles.keys() >= {"x", "y"} and ("series" in roles or not others)
-
-
-def _has_several_rows_for_a_series(rows: list[Line], series: int, free: list[int]) -> bool:
-    """Tells `series, x title, y title` from a row for each series under two x values."""
-    names = [row.cells[series] for row in rows]
-    return len(set(names)) < len(names) or not all(
-        looks_numeric(row.cells[free[0]]) for row in rows
-    )
 
 
 def _holds_values(line: Line) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from digitizer.export.display import INFERRED_MARK, shown, spread
+from digitizer.export.gauge import Gauge, amount_of
 from digitizer.export.report.wording import escaped, listed, look, sentence
 from digitizer.export.table import axis_heading, named_panels
 from digitizer.export.values import counted
 from digitizer.export.wide import key_side, other_side
-from digitizer.model import Axis, Figure, Panel, Series, Value
+from digitizer.model import Axis, Figure, Panel, Series
 
 _SIDES = {"x": "Horizontal axis", "y": "Vertical axis", "y2": "Right-hand axis"}
 _SCALES = {
@@ -26,6 +28,7 @@ _STATUSES = {
     "failed": "Could not be read",
 }
 _MOST_TICKS = 24
+_RANGE_SHARE = 0.01  # of an axis: how finely its ends are given
 
 
 def overview(figure: Figure) -> Iterator[str]:
@@ -44,9 +47,8 @@ def overview(figure: Figure) -> Iterator[str]:
     if series:
         points = [point for each in series for point in each.points]
         names = len({each.name for each in series})
-        sentences.append(
-            f"There {'is' if names == 1 else 'are'} {counted(names, 'series')}, with {counted(len(points), 'value')} in all."
-        )
+        amounts = f"{counted(names, 'series')}, with {counted(len(points), 'value')}"
+        sentences.append(f"There {'is' if names == 1 else 'are'} {amounts} in all.")
         if hidden := sum(point.origin == "inferred" for point in points):
             verb = "is" if hidden == 1 else "are"
             sentences.append(
@@ -69,18 +71,15 @@ def components(figure: Figure) -> Iterator[str]:
     panels = named_panels(figure)
     lines = []
     for side, heading in _SIDES.items():
-        axes = [
-            (_axis_text(axis), name) for name, panel in panels if (axis := getattr(panel, side))
-        ]
-        for text, names in _grouped(axes).items():
+        for axis, names in _alike_axes(panels, side):
             place = f" ({_which(names, len(panels))})" if len(panels) > 1 else ""
-            lines.append(f"- **{heading}**{place}: {text}.")
+            lines.append(f"- **{heading}**{place}: {_axis_text(axis)}{_range_text(axis)}.")
     for name, panel in panels:
         for line in panel.references:
             title = f", “{escaped(line.name)}”," if line.name else ""
             place = f" ({escaped(name)})" if len(panels) > 1 else ""
             lines.append(
-                f"- **Reference line**{place}{title} at {line.axis} = {_short(line.value)}."
+                f"- **Reference line**{place}{title} at {line.axis} = {escaped(shown(line.value))}."
             )
     if lines:
         yield "\n".join(lines)
@@ -121,23 +120,53 @@ def _subjects(panels: Sequence[tuple[str, Panel]]) -> Iterator[str]:
             )
 
 
+def _alike_axes(panels: Sequence[tuple[str, Panel]], side: str) -> list[tuple[Axis, list[str]]]:
+    """Each different axis with its panels. The ends of one axis are never measured twice alike."""
+    groups: list[tuple[Axis, list[str]]] = []
+    for name, panel in panels:
+        if axis := getattr(panel, side):
+            names = next((names for other, names in groups if _is_alike(axis, other)), None)
+            if names is None:
+                groups.append((axis, [name]))
+            else:
+                names.append(name)
+    return groups
+
+
+def _is_alike(one: Axis, other: Axis) -> bool:
+    gauge = Gauge(one, (0, 1), ())
+    ends = zip(one.range or (), other.range or (), strict=False)
+    gaps = [abs(gauge.pixel(mine) - gauge.pixel(theirs)) for mine, theirs in ends]
+    is_apart = any(gap > _RANGE_SHARE * gauge.length for gap in gaps)
+    return _axis_text(one) == _axis_text(other) and not is_apart
+
+
+def _range_text(axis: Axis) -> str:
+    gauge = Gauge(axis, (0, 1), ())
+    pixels = [gauge.pixel(end) for end in axis.range or ()]
+    if not (pixels and gauge.calibration and math.isfinite(sum(pixels))):
+        return ""
+    step = _RANGE_SHARE * gauge.length
+    low, high = (escaped(shown(gauge.calibration.value(pixel, step))) for pixel in pixels)
+    return f"; from about {low} to {high}"
+
+
 def _axis_text(axis: Axis) -> str:
     title = f"“{escaped(axis.title)}”" if axis.title else "no title"
     parts = [title, _SCALES[axis.scale] + (f", in {escaped(axis.unit)}" if axis.unit else "")]
-    labels = [escaped(tick.text) for tick in axis.ticks if tick.text]
+    ticks = (
+        axis.ticks
+        if axis.scale == "category"
+        else sorted(axis.ticks, key=lambda tick: amount_of(tick.value))
+    )
+    labels = [escaped(tick.text) for tick in ticks if tick.text]
     if len(labels) > _MOST_TICKS:
         parts.append(f"{len(labels)} ticks, among them {listed(spread(labels, 5))}")
     elif labels and axis.scale == "category":
         parts[-1] += " " + listed(labels)
     elif labels:
         parts.append(f"{'a tick' if len(labels) == 1 else 'ticks'} at {listed(labels)}")
-    if axis.range and axis.scale != "category":
-        parts.append(f"from {_short(axis.range[0])} to {_short(axis.range[1])}")
     return "; ".join(parts)
-
-
-def _short(value: Value) -> str:
-    return escaped(shown(float(f"{value:.7g}") if isinstance(value, float) else value))
 
 
 def _looks(panels: Sequence[tuple[str, Panel]]) -> list[str]:

@@ -10,7 +10,7 @@ from digitizer.export.report.components import components, overview
 from digitizer.export.report.observations import observations
 from digitizer.export.report.tracks import Track, tracks_of
 from digitizer.export.report.trends import trend
-from digitizer.export.report.wording import escaped, sentence
+from digitizer.export.report.wording import escaped, item, sentence
 from digitizer.export.table import figure_name, named_panels
 from digitizer.export.values import counted, utf8
 from digitizer.model import Figure, Panel, Reading
@@ -63,11 +63,11 @@ def _figure(figure: Figure, heading: str) -> Iterator[str]:
     findings = [(name, panel, list(observations(panel, tracks))) for name, panel, tracks in panels]
     if any(sentences for _, _, sentences in findings):
         yield f"{heading} Key observations"
-        yield "\n".join(
-            f"- **{name}**{' (needs review)' * (panel.status == 'review')}: {' '.join(sentences)}"
-            for name, panel, sentences in findings
-            if sentences
-        )
+    for name, panel, sentences in findings:
+        if sentences and (len(panels) > 1 or panel.status == "review"):
+            yield f"{heading}# {name}{' (needs review)' * (panel.status == 'review')}"
+        if sentences:
+            yield "\n".join(map(item, sentences))
     if any(tracks for _, _, tracks in panels):
         yield "Values that differ by less than the measuring error are called level."
 

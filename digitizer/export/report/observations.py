@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from digitizer.export.display import spread
 from digitizer.export.gauge import amount_of
 from digitizer.export.report.tracks import HEIGHT, Stop, Track, level_of
-from digitizer.export.report.trends import flattening
+from digitizer.export.report.trends import flattening, slowing
 from digitizer.export.report.wording import escaped, listed
 from digitizer.export.wide import key_side
 from digitizer.model import Panel
@@ -266,9 +266,15 @@ def _against_references(panel: Panel, tracks: Sequence[Track]) -> Iterator[str]:
 
 
 def _flattenings(tracks: Sequence[Track]) -> Iterator[str]:
-    early = [(track, stop) for track in tracks if (stop := flattening(track))]
+    for direction, change in ((1, "rise"), (-1, "fall")):
+        names = [track.name for track in tracks if slowing(track) == direction]
+        if names:
+            who = "every series" if len(names) == len(tracks) > 1 else listed(names, _MOST_NAMED)
+            yield f"The {change} flattens for {who}: the last step is under half of the first."
+    early = [
+        (track, stop) for track in tracks if not slowing(track) and (stop := flattening(track))
+    ]
     for track, stop in early[:_MOST_NAMED]:
         change = "rise" if stop.height > track.stops[0].height else "fall"
-        yield f"{track.name} flattens: nine tenths of its {change} are done by {track.key_text(stop)}."
-    if len(early) > _MOST_NAMED:
-        yield f"Flattening also shows in {len(early) - _MOST_NAMED} more of the series."
+        done = f"nine tenths of it are done by {track.key_text(stop)}"
+        yield f"The {change} of {track.name} flattens: {done}."

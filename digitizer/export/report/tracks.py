@@ -22,8 +22,8 @@ from digitizer.model import Figure, Panel, Point, Series, Value
 # Two values count as different beyond this share of the axis and, in a picture, so many pixels.
 _RASTER_SHARE, _RASTER_PIXELS, _VECTOR_SHARE = 0.005, 1.5, 0.001
 _INFERRED_FACTOR = 2
-# More markers than this with no line through them are a cloud, not a sequence.
-_MOST_UNJOINED = 12
+# Many markers with no line are a cloud if a path through them would cover their span many times.
+_MOST_UNJOINED, _ROUGH = 12, 3
 
 HEIGHT = attrgetter("height")
 
@@ -75,7 +75,10 @@ class Track:
         steps = [after.along - before.along for before, after in pairwise(self.stops)]
         if self.series.kind == "curve":  # a step drawn upright is no turning back
             return all(step > -self.key_error for step in steps) and sum(steps) > 0
-        is_cloud = self.series.kind == "points" and len(self.stops) > _MOST_UNJOINED
+        heights = [stop.height for stop in self.stops]
+        travel = sum(abs(after - before) for before, after in pairwise(heights))
+        is_rough = travel > _ROUGH * (max(heights) - min(heights))
+        is_cloud = self.series.kind == "points" and len(heights) > _MOST_UNJOINED and is_rough
         in_order = self.is_joined or not (self.has_categories or is_cloud)
         return in_order and bool(steps) and min(steps) > 0
 
@@ -192,8 +195,7 @@ def _error(figure: Figure, gauge: Gauge) -> float:
 
 
 def _with_unit(value: Value, gauge: Gauge) -> str:
-    # Values that another program stored may carry all the digits of a float.
-    text = shown(float(f"{value:.9g}") if isinstance(value, float) else value)
+    text = shown(value)
     unit = gauge.axis.unit if gauge.axis and isinstance(value, int | float) else None
     if unit in ("$", "€", "£", "¥"):
         return escaped(f"-{unit}{text[1:]}" if text.startswith("-") else f"{unit}{text}")

@@ -44,6 +44,18 @@ def trend(track: Track) -> str:
     )
 
 
+def slowing(track: Track) -> int:
+    """1 for a rise and -1 for a fall whose last step is at most half of its first, else 0."""
+    steps = _even_steps(track)
+    direction = steps[0][1].above(steps[0][0]) if steps else 0
+    if not direction or any(two.above(one) == -direction for one, two in steps):
+        return 0
+    heights = [abs(two.height - one.height) for one, two in steps]
+    amounts = [abs(amount_of(two.value) - amount_of(one.value)) for one, two in steps]
+    is_clear = heights[-1] + max(stop.error for stop in track.stops) <= heights[0] / 2
+    return direction if is_clear and amounts[-1] <= amounts[0] / 2 else 0
+
+
 def flattening(track: Track) -> Stop | None:
     """Where a steady rise or fall is nearly done, if that is early."""
     first, last = track.stops[0], track.stops[-1]
@@ -118,25 +130,31 @@ def _course(track: Track, turns: list[Stop], low: Stop, high: Stop) -> str:
             return f"rises from {start} to a peak of {turn}, then falls to {end}."
         return f"falls from {start} to a low of {turn}, then rises to {end}."
     if turns or not direction:
-        return (
-            f"goes up and down, from {start} to {end}. "
-            f"Its highest value is {track.point_text(high)}, and its lowest {track.point_text(low)}."
-        )
+        top, bottom = track.point_text(high), track.point_text(low)
+        extremes = f"Its highest value is {top}, and its lowest {bottom}."
+        return f"goes up and down, from {start} to {end}. {extremes}"
     course = f"{'rises' if direction > 0 else 'falls'} from {start} to {end}"
     furthest = high if direction > 0 else low
     if furthest.above(last):
-        return f"{course}, by way of a {'peak' if direction > 0 else 'low'} of {track.point_text(furthest)}."
+        turn = f"{'peak' if direction > 0 else 'low'} of {track.point_text(furthest)}"
+        return f"{course}, by way of a {turn}."
     has_setback = any(two.above(one) == -direction for one, two in pairwise(track.stops))
     return course + (", though not at every step." if has_setback else ".")
 
 
+def _even_steps(track: Track) -> list[tuple[Stop, Stop]]:
+    """The steps from marker to marker, if they are few and alike in length."""
+    steps = list(pairwise(track.stops))
+    if not track.is_sequence or track.series.kind == "curve" or not 3 <= len(steps) <= _MOST_STEPS:
+        return []
+    lengths = [two.along - one.along for one, two in steps]
+    return steps if max(lengths) - min(lengths) <= 2 * track.key_error else []
+
+
 def _pace(track: Track, turns: list[Stop]) -> str | None:
     """The one step that clearly outdoes the others, where the steps are alike in length."""
-    steps = list(pairwise(track.stops))
-    if turns or track.series.kind == "curve" or not 3 <= len(steps) <= _MOST_STEPS:
-        return None
-    lengths = [two.along - one.along for one, two in steps]
-    if max(lengths) - min(lengths) > 2 * track.key_error:
+    steps = _even_steps(track)
+    if turns or not steps:
         return None
     sizes = sorted(
         (

@@ -38,6 +38,11 @@ def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", printable(text))
 
 
+def item(text: str) -> str:
+    """A list item. One that starts with a name such as `+ RAG` or `1. try` stays one item."""
+    return "- " + re.sub(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+])(?= )", r"\1\\\2", text)
+
+
 def listed(items: Iterable[str], most: int | None = None) -> str:
     """`a`, `a and b`, `a, b and c`, or `a, b and 7 others`."""
     words = list(items)

@@ -42,7 +42,7 @@ class Scale:
             return _moment(amount)
         if self.is_log:
             amount = math.copysign(10 ** min(amount, 300), amount_of(self.values[0]))
-        amount = max(min(amount, 1e300), -1e300)
+        amount = float(f"{max(min(amount, 1e300), -1e300):.14g}")  # without the noise of rounding
         if isinstance(stored, int | float) and 0 < abs(stored) < 1e300 and stored * amount > 0:
             gap = abs(self._warped(stored) - self._warped(amount))
             return float(stored) if gap <= _SAME_SHARE * abs(last - first) else amount
