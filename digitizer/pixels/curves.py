@@ -9,14 +9,15 @@ import cv2
 import numpy as np
 
 from digitizer.findings import Mark, Trace
-from digitizer.geometry import Array
+from digitizer.geometry import Array, Box
 from digitizer.pixels.bands import band_edges
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.tangles import follow_cover, turns_back
+from digitizer.pixels.vertices import TOLERANCE, corners, kept_indices
 
-_TOLERANCE = 0.45  # pixels by which a curve's vertices may cut across it
 _SCRAP = 0.3  # a line this much shorter than one of its colour, and without a key, is not a series
+_LONGEST_ARROW = 0.4
 _SHORTEST = 0.12  # of the plot's width, for a line without a key
 
 
@@ -49,7 +50,17 @@ def _is_scrap(ink: Ink, line: StyledLine, lines: list[StyledLine]) -> bool:
         return False
     extent = np.hypot(*np.ptp(line.line.points, axis=0))
     longest = max(len(other.line.x) for other in lines if other.line.color == line.line.color)
-    return bool(extent < _SHORTEST * ink.shape[1] or len(line.line.x) < _SCRAP * longest)
+    if extent < _SHORTEST * ink.shape[1] or len(line.line.x) < _SCRAP * longest:
+        return True
+    return bool(extent < _LONGEST_ARROW * ink.shape[1] and _is_arrow(ink, line))
+
+
+def _is_arrow(ink: Ink, line: StyledLine) -> bool:
+    """A straight stroke that starts at some text."""
+    if len(kept_indices(line.line.x, line.line.y, ink.unit / 3)) > 2:
+        return False
+    ends = (Box(x, y, x, y).grown(1.2 * ink.unit) for x, y in line.line.points[[0, -1]])
+    return any(ink.lettered[end.slices()].any() for end in ends)
 
 
 def _vertices(ink: Ink, parts: list[StyledLine]) -> Array:
@@ -60,17 +71,20 @@ def _vertices(ink: Ink, parts: list[StyledLine]) -> Array:
         segment += last is not None and np.hypot(*(line.points[0] - last)) > 3 * ink.unit
         shown = cv2.dilate(line.seen.view(np.uint8)[None], np.ones((1, round(2 * ink.unit))))[0]
         rows = np.c_[line.points, top, bottom, shown, np.full(len(top), segment)]
-        outlines = [line.y] if np.isnan(top[0]) else [line.y, top, bottom]
-        corners = [_corners(line.x, y, _TOLERANCE * (1 + bool(n))) for n, y in enumerate(outlines)]
-        pieces.append(rows[np.unique(np.concatenate(corners))])
+        pieces.append(_simplified(rows))
         last = line.points[-1]
     return np.concatenate(pieces)
 
 
-def _corners(x: Array, y: Array, tolerance: float) -> Array:
-    """The indices of the fewest vertices that still draw the line."""
-    kept = cv2.approxPolyDP(np.c_[x, y].astype(np.float32), tolerance, closed=False)
-    return np.searchsorted(x, kept[:, 0, 0] - 0.01)
+def _simplified(rows: Array) -> Array:
+    x, y, top, bottom = rows.T[:4]
+    if not np.isnan(top[0]):
+        edges = [kept_indices(x, edge, 2 * TOLERANCE) for edge in (top, bottom)]
+        return rows[np.unique(np.concatenate([kept_indices(x, y, TOLERANCE), *edges]))]  # type: ignore[no-any-return]
+    if (meetings := corners(x, y)) is not None:
+        nearest = np.searchsorted(x, meetings[:, 0]).clip(0, len(x) - 1)
+        return np.c_[meetings, rows[nearest, 2:]]  # type: ignore[no-any-return]
+    return rows[kept_indices(x, y, TOLERANCE)]  # type: ignore[no-any-return]
 
 
 def _with_loops(

@@ -21,6 +21,7 @@ _TO_RGB = np.linalg.inv(_TO_TINT)
 FAINTEST_INK = 14.0  # less contrast than this is JPEG noise or a scan's grain
 _RIDGE_SHARE = 0.8  # of the strongest neighbour's contrast, in the middle of a stroke
 _RULED_SHARE = 0.6
+_LEGIBLE = 0.3
 LIKELY = 128  # in an ink map
 
 
@@ -63,7 +64,9 @@ class Ink:
         """Where there is text. A lone letter does not count, since markers look like them."""
         boxed = np.zeros(self.shape, bool)
         for word in self._scene.words:
-            if len(word.text) > 1 or word.text.isdigit() or word.foreign:
+            if word.foreign or (
+                word.confidence > _LEGIBLE and (word.text[1:] or word.text.isdigit())
+            ):
                 boxed[self.local(word.box.grown(1)).slices()] = True
         return boxed & (self.part(self.maps.text) > LIKELY // 2)  # type: ignore[no-any-return]
 
@@ -133,3 +136,9 @@ def sample(array: Array, places: Array) -> Array:
     x, y = np.concatenate([flat, flat[: -len(flat) % row]]).T.reshape(2, -1, row).copy()
     values = cv2.remap(array, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(-1, *array.shape[2:])[: len(flat)].reshape(shape).astype(np.float32)
+
+
+def draw_stroke(canvas: Array, points: Array, width: float) -> None:
+    """Sets a polyline's pixels to 1."""
+    sixteenths = np.round((points - 0.5) * 16).astype(np.int32)
+    cv2.polylines(canvas, [sixteenths], False, (1,), max(round(width), 1), shift=4)

@@ -72,7 +72,7 @@ def _ends_at_markers(ink: Ink, line: StyledLine, every: Array, box: Box) -> int:
     return int((at_marker | at_frame).sum()) if at_marker.any() else 0
 
 
-def _same_hue(line: StyledLine, markers: Markers) -> bool:
+def same_hue(line: StyledLine, markers: Markers) -> bool:
     shades = shade_of(np.array([line.line.tint, np.median(markers.tints, axis=0)]))
     return bool(np.linalg.norm(shades[0, :3] - shades[1, :3]) < _SAME_HUE)
 
@@ -87,7 +87,7 @@ def _worth(line: StyledLine, group: Group, ends: int) -> float:
     if any(key in line.keys and key.style.marker and key.style.line for key in group.keys):
         return 1 + support + (line.key in group.keys)
     is_plain = shows_marker or support > _PLAIN_SCORE * on.sum()
-    if is_plain and _same_hue(line, group.markers):
+    if is_plain and same_hue(line, group.markers):
         # A line that runs on past its markers is a fit, or a curve whose kinks pass for markers.
         from_end_to_end = ends == 2 and (on.sum() >= 2 or shows_marker)
         is_threaded = on.sum() >= 5 - 2 * ends and _spread(line, group.markers.centres[on]) > 0.6
@@ -106,7 +106,7 @@ def _off_curves(group: Group, curves: list[StyledLine]) -> Group | None:
     has_curve = any(curve.key in group.keys for curve in curves)
     if any(key.style.marker for key in group.keys) and not has_curve:
         return group
-    alike = [curve for curve in curves if _same_hue(curve, markers)]
+    alike = [curve for curve in curves if same_hue(curve, markers)]
     on_curve = np.any(
         [np.zeros(len(markers)), *(riders(curve, markers) for curve in alike)], axis=0
     )

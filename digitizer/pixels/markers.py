@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Box
-from digitizer.perception.maps import MARKER_SHAPES
+from digitizer.perception.maps import MARKER_SHAPES, Spots
 from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
 from digitizer.pixels.shades import shade_of
 
@@ -64,15 +64,19 @@ def markers_in(ink: Ink, box: Box) -> Markers:
     rows = rows[np.argsort(-spots.scores[rows], kind="stable")]
     centres = spots.centres[rows] - ink.origin
     shown = sample(ink.covered.view(np.uint8), centres) == 0
-    rows, centres = rows[shown], centres[shown]
-    scores, sizes, shapes = spots.scores[rows], spots.sizes[rows], spots.shapes[rows]
+    columns = (spots.scores, spots.sizes, spots.shapes, spots.hollow)
+    return measured(ink, Spots(centres[shown], *(column[rows[shown]] for column in columns)))
 
+
+def measured(ink: Ink, spots: Spots) -> Markers:
+    """Adds the colour and form to spots whose centres count from the ink's origin."""
+    centres, scores, sizes, shapes = spots.centres, spots.scores, spots.sizes, spots.shapes
     places = centres[:, None] + sizes[:, None, None] * _RINGS
     tints = sample(ink.tint, places)
     contrast = np.linalg.norm(tints, axis=2)
     sure = scores >= SURE_SCORE
     shared = _overlap(ink, centres[sure], sizes[sure], places) > sure[:, None]
-    outlined = np.maximum(spots.hollow[rows], shapes[:, _STROKED].sum(axis=1))[:, None] > 0.5
+    outlined = np.maximum(spots.hollow, shapes[:, _STROKED].sum(axis=1))[:, None] > 0.5
     strength = contrast / np.maximum(contrast.max(axis=1, keepdims=True, initial=0), 1)
     weights = np.where(
         outlined,
@@ -82,7 +86,7 @@ def markers_in(ink: Ink, box: Box) -> Markers:
     own = _commonest(tints, weights * np.where(shared, _SHARED_WEIGHT, 1))
     stamps = np.clip(contrast / np.maximum(np.linalg.norm(own, axis=1, keepdims=True), 1), 0, 1)
     clear = 1 - shared.mean(axis=1)
-    return Markers(centres, scores, sizes, shapes, spots.hollow[rows], own, stamps, clear)
+    return Markers(centres, scores, sizes, shapes, spots.hollow, own, stamps, clear)
 
 
 def discs(shape: tuple[int, int], centres: Array, radii: Array) -> Array:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from digitizer.findings import Key, Style
 from digitizer.geometry import Array, Box, Mask
-from digitizer.pixels.ink import Ink
-from digitizer.pixels.joining import Chain
+from digitizer.pixels.ink import Ink, draw_stroke
+from digitizer.pixels.joining import Chain, riders, same_hue
+from digitizer.pixels.knots import knots_on
 from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.markers import discs
 from digitizer.pixels.searching import Search
@@ -19,8 +19,8 @@ from digitizer.pixels.shades import coverage
 from digitizer.pixels.stencil import REACH, Stencil
 from digitizer.pixels.swatch import Swatch, marker_style
 
-_MOST_FITTED = 600  # in a denser cloud the network's places stand
-_OVERLAPPED = 0.95
+_MOST_FITTED = 400  # in a denser cloud the network's places stand
+_POINTING = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
 @dataclass(eq=False)
@@ -42,6 +42,7 @@ def place_markers(
     swatches: Mapping[Key, Swatch],
 ) -> tuple[list[Placed], list[StyledLine]]:
     """The series of markers, and the curves that have not turned out to be such series."""
+    chains = _with_knots(ink, chains, curves)
     placed = [_from_spots(ink, chain) for chain in chains]
     spotted = {key for chain in chains for key in chain.keys}
     for key, swatch in swatches.items():
@@ -59,6 +60,21 @@ def place_markers(
     return placed, [curve for curve in curves if curve not in taken]
 
 
+def _with_knots(ink: Ink, chains: Sequence[Chain], curves: Sequence[StyledLine]) -> list[Chain]:
+    """A curve with knots is a series of markers, to which any few that were spotted belong."""
+    result = list(chains)
+    for curve in curves:
+        if knots := knots_on(ink, curve.line):
+            result = [
+                chain
+                for chain in result
+                if chain.lines
+                or not (same_hue(curve, chain.markers) and riders(curve, chain.markers).all())
+            ]
+            result.append(Chain(knots, [curve.key] if curve.key else [], [curve]))
+    return result
+
+
 def _from_spots(ink: Ink, chain: Chain) -> Placed:
     style = marker_style(ink, chain.markers)
     if chain.lines:
@@ -67,9 +83,24 @@ def _from_spots(ink: Ink, chain: Chain) -> Placed:
         style = replace(style, color=chain.keys[0].style.color)
     stencil = Stencil(ink, ink, chain.markers)
     centres = chain.markers.centres.copy()
-    overlapped = np.flatnonzero(chain.markers.clear < _OVERLAPPED)[:_MOST_FITTED]
-    centres[overlapped] = stencil.fitted(centres[overlapped])
+    worst_seen = np.argsort(chain.markers.clear, kind="stable")[:_MOST_FITTED]
+    centres[worst_seen] = stencil.fitted(centres[worst_seen])
     return Placed(style, stencil, centres, _own_key(chain), chain.lines)
+
+
+def anchor(series: Placed) -> Array:
+    """From the stencil's centre to the point that the marker stands for."""
+    shift = series.stencil.off_centre
+    pointing = (series.style.marker or "").removeprefix("triangle-")
+    if pointing not in _POINTING:
+        return shift
+    # Some programs mean a triangle's centre of mass, others the middle of its height.
+    to_middle = np.array(_POINTING[pointing]) * series.stencil.size / 7
+    if not series.lines or not to_middle[1]:
+        return shift + to_middle / 2  # type: ignore[no-any-return]
+    x, y = (series.centres + shift).T
+    to_line = np.median(series.lines[0].line.at(x) - y)
+    return shift + to_middle * np.clip(to_line / to_middle[1], 0, 1)  # type: ignore[no-any-return]
 
 
 def _own_key(chain: Chain) -> Key | None:
@@ -90,8 +121,7 @@ def _explained(
             mask |= discs(ink.shape, other.centres, radii)
     for styled in (*curves, *(line for other in placed for line in other.lines)):
         if coverage(styled.line.tint, tint) > 0.25:
-            points = np.round((styled.line.points - 0.5) * 16).astype(np.int32)
-            cv2.polylines(mask, [points], False, (1,), round(styled.line.width + 0.5), shift=4)
+            draw_stroke(mask, styled.line.points, styled.line.width + 0.5)
     return mask > 0
 
 

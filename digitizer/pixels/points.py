@@ -7,20 +7,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from digitizer.findings import Mark, Trace
-from digitizer.geometry import Array
+from digitizer.geometry import Array, Mask
 from digitizer.pixels.bands import band_edges
 from digitizer.pixels.hidden import hidden_markers
-from digitizer.pixels.ink import Ink
-from digitizer.pixels.placing import Placed
+from digitizer.pixels.ink import Ink, draw_stroke
+from digitizer.pixels.lines import StyledLine
+from digitizer.pixels.placing import Placed, anchor
 from digitizer.pixels.shades import distances
 from digitizer.pixels.whiskers import whisker_ends
 
 _SEEN = 0.2  # of a marker shows, for it to count as seen
 
 
-def point_traces(ink: Ink, placed: Sequence[Placed]) -> list[Trace]:
+def point_traces(ink: Ink, placed: Sequence[Placed], lines: Sequence[StyledLine]) -> list[Trace]:
+    lined = np.zeros(ink.shape, np.uint8)
+    for styled in lines:
+        draw_stroke(lined, styled.line.points, styled.line.width + 1)
     traces = [
-        _trace(ink, series, [other.centres for other in placed if other is not series])
+        _trace(ink, series, [other.centres for other in placed if other is not series], lined > 0)
         for series in placed
     ]
     keyed = [(mark.x, mark.y) for trace in traces if trace.keys for mark in trace.marks]
@@ -35,7 +39,7 @@ def _is_pile(trace: Trace, keyed: Array) -> bool:
     return bool((apart.min(axis=1) < trace.style.size / 3).mean() > 0.7)
 
 
-def _trace(ink: Ink, series: Placed, others: list[Array]) -> Trace:
+def _trace(ink: Ink, series: Placed, others: list[Array], lined: Mask) -> Trace:
     centres, seen = series.centres, np.ones(len(series.centres), bool)
     if series.lines and others:
         hidden = hidden_markers(
@@ -43,7 +47,8 @@ def _trace(ink: Ink, series: Placed, others: list[Array]) -> Trace:
         )
         centres = np.vstack([centres, hidden])
         seen = np.append(seen, series.stencil.shown(hidden) > _SEEN)
-    ends = _ends(ink, series, centres) + np.repeat(ink.origin, 2)
+    centres = centres + anchor(series)
+    ends = _ends(ink, series, centres, lined) + np.repeat(ink.origin, 2)
     marks = []
     for row in np.lexsort(centres.T[::-1]):
         x, y = (centres[row] + ink.origin).tolist()
@@ -52,9 +57,9 @@ def _trace(ink: Ink, series: Placed, others: list[Array]) -> Trace:
     return Trace("points", series.style, tuple(marks), (series.key,) if series.key else ())
 
 
-def _ends(ink: Ink, series: Placed, centres: Array) -> Array:
+def _ends(ink: Ink, series: Placed, centres: Array, lined: Mask) -> Array:
     """The ends of each point's error bars, or else the edges of the band at it."""
-    ends = whisker_ends(ink, centres, series.style.size)
+    ends = whisker_ends(ink, centres, series.style.size, lined)
     if series.lines and np.isnan(ends[:, 2:]).all():
         line = series.lines[0].line
         if edges := band_edges(ink, line):

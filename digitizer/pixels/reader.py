@@ -48,7 +48,7 @@ class PixelReader:
         chains, curves = join(ink, ink.local(plot.box), groups, lines)
         short_guides, curves = level_guides(ink, plot, curves)
         placed, curves = place_markers(ink, ink.local(plot.box), chains, curves, swatches)
-        traces = (*bars.traces, *point_traces(ink, placed), *curve_traces(ink, curves))
+        traces = (*bars.traces, *point_traces(ink, placed, lines), *curve_traces(ink, curves))
         return Contents(traces, (*bars.guides, *guides, *short_guides), bars.warnings)
 
     def _swatch(self, box: Box) -> Swatch | None:

@@ -21,11 +21,13 @@ _OTHER_INK = 2.0  # a line farther from every known colour than this has its own
 _SHADE_SPREAD, _RIVAL_SPREAD = 2.3, 0.6
 _PALER_WEIGHT = 0.6
 _LEVEL_DOUBT = 0.3
+_COLORED, _COLORED_BELIEF = 30.0, 0.52
 _UNKEYED_HANDICAP = 1.0
 # In text heights:
 _SHORTEST, _SHORTEST_KEYED, _LONGEST_GAP = 3.0, 1.0, 1.2
 _FRESH_SHARE = 0.3  # of a path must be away from the others, or it is the fringe of one
 _LINE_SHARE = 0.3  # of a path must be plainly a line
+_LONG = 0.5  # or else its ink must cross this much of the plot
 _MOST_COLORS, _MOST_ROUNDS = 24, 12
 
 
@@ -81,6 +83,9 @@ def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
     )
     # A nearly level stretch of a curve looks like a grid line, but does not cross the plot.
     likely = np.maximum(line, _LEVEL_DOUBT * furniture * ~ink.ruled[rows, columns])
+    # Grids and frames are seldom coloured, so colour speaks for a series whatever the maps say.
+    colored = np.hypot(*ink.tint[rows, columns, 1:].T) > _COLORED
+    likely = np.maximum(likely, _COLORED_BELIEF * (colored & (whisker < 0.7)))
     kept = likely > np.maximum(whisker / 2, np.where(ink.lettered[rows, columns], 0.6, 0.16))
     return rows[kept], columns[kept], likely[kept]
 
@@ -138,7 +143,12 @@ def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
             else:
                 fresh = own[~claimed[columns, rows]].sum()
                 worthy = fresh > max(_SHORTEST * unit / 2, _FRESH_SHARE * own.sum())
-            if worthy and (own * line[columns, rows]).sum() > _LINE_SHARE * own.sum():
+            is_long = (own > 0.5).sum() > _LONG * len(passable)
+            if (
+                worthy
+                and (own * line[columns, rows]).sum()
+                > (0.05 if is_long else _LINE_SHARE) * own.sum()
+            ):
                 strokes.append(stroke)
                 claimed |= cv2.dilate(tube.view(np.uint8), np.ones((1, 3), np.uint8)) > 0
             if own.sum() > _SHORTEST * unit / 2:

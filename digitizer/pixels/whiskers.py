@@ -1,76 +1,118 @@
-"""Measures the error bars on markers."""
+"""Measures the error bars on markers.
+
+An error bar is a thin stroke that leaves a marker exactly level or upright. Each of a marker's
+four directions is sampled as a strip, with the distance along it as the first axis.
+"""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from digitizer.geometry import Array
-from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
+from digitizer.geometry import Array, Mask
+from digitizer.pixels.ink import FAINTEST_INK, LIKELY, Ink, sample
 from digitizer.pixels.shades import coverage
 
 _STEP = 0.5
-_BREAK = 2.0  # pixels of paper that end an error bar
-_LIKELY = 90.0  # the mean of the whisker map on an error bar
+_BREAK = 1.5  # pixels of paper that end an error bar
+_SHORTEST = 2.0  # pixels beyond the marker
 _DIRECTIONS = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]])
+_LEAST_SHARE = 0.25  # of a series' markers have bars, or those are other ink
+_MOST_MARKERS = 1500
 
 
-def whisker_ends(ink: Ink, centres: Array, size: float) -> Array:
-    """For each marker, where its bars end to the left, right, top and bottom. NaN for none."""
-    whisker = ink.part(ink.maps.whisker)
-    starts = centres[:, None, None] + _DIRECTIONS[:, None] * (size / 2 + np.arange(1.0, 4))[:, None]
-    likely = sample(whisker, starts).max(axis=2) > _LIKELY
+@dataclass(frozen=True)
+class _Arm:
+    stops: list[float]  # where it may end: at any cap on it, or else where its ink ends
+    is_plain: bool  # whether it would pass for an error bar on its own
+
+
+def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
+    """For each marker, where its bars end to the left, right, top and bottom. NaN for none.
+
+    `lines` is where the plot's series run, which may leave a marker level too.
+    """
     ends = np.full((len(centres), 4), np.nan)
+    if len(centres) > _MOST_MARKERS:
+        return ends
+    stubs = _has_stub(ink, centres, size, lines)
     for pair in (slice(0, 2), slice(2, 4)):
-        # Error bars belong to a series as a whole: a few hits are other ink.
-        if likely[:, pair].any(axis=1).mean() < 0.25:
+        rows = np.flatnonzero(stubs[:, pair].any(axis=1))
+        if len(rows) < _LEAST_SHARE * len(centres):
             continue
-        for row in np.flatnonzero(likely[:, pair].any(axis=1)):
-            choices = [_stops(ink, centres[row], way, size) for way in _DIRECTIONS[pair]]
-            ends[row, pair] = centres[row, pair.start // 2] + _likeliest(*choices) * (-1, 1)
+        arms = [
+            [_arm(ink, centres[row], way, size, lines) for way in _DIRECTIONS[pair]] for row in rows
+        ]
+        if sum(a.is_plain or b.is_plain for a, b in arms) < _LEAST_SHARE * len(centres):
+            continue
+        for row, (one, other) in zip(rows, arms, strict=True):
+            lengths = _likeliest(one.stops, other.stops)
+            ends[row, pair] = centres[row, pair.start // 2] + lengths * (-1, 1)
     return ends
 
 
-def _stops(ink: Ink, centre: Array, way: Array, size: float) -> list[float]:
-    """How far from the centre a bar may end: at any cap on it, or else where its ink ends."""
-    reach = np.arange(size / 2, max(ink.shape), _STEP)
-    places = centre + reach[:, None] * way
-    reach = reach[((places >= 0) & (places < ink.shape[::-1])).all(axis=1)]
-    places, aside = places[: len(reach)], way[::-1]
-    stem = places + np.array([0, -0.7, 0.7])[:, None, None] * aside
-    likely = sample(ink.part(ink.maps.whisker), places)
-    contrast = sample(ink.contrast, stem).max(axis=0, initial=0)
-    if len(reach) < 6:
-        return []
-    on = contrast > max(0.45 * np.percentile(contrast[2:8], 30), FAINTEST_INK)
-    covered = np.maximum(likely, sample(ink.part(ink.maps.line), places)) > _LIKELY / 2
-    length = _unbroken(on & (covered | _under_marker(ink, places, size)))
-    while length and likely[length - 1] < _LIKELY / 2:
-        length -= 1
-    if length < 2 or likely[:length].mean() < _LIKELY / 1.5:
-        return []
+def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:
+    """For each marker and direction, whether ink leaves it there that may be an error bar."""
+    starts = centres[:, None, None] + _DIRECTIONS[:, None] * (size / 2 + np.arange(1.0, 3))[:, None]
+    is_other = sample((lines | ink.ruled).view(np.uint8), starts).mean(axis=2) > 0.5
+    inked = sample(ink.peak, starts).min(axis=2) > 3 * FAINTEST_INK
+    likely = sample(ink.part(ink.maps.whisker), starts).max(axis=2) > LIKELY / 2
+    return np.asarray(inked & (likely | ~is_other))
 
-    tint = np.median(sample(ink.tint, places[: min(length, 12)]), axis=0)
-    sides = (
-        places[: length + 4] + np.array([-1, 1])[:, None, None] * max(2.2, 0.2 * ink.unit) * aside
-    )
+
+def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm:
+    room = np.where(way > 0, ink.shape[::-1] - centre, centre) @ np.abs(way)
+    reach = np.arange(size / 2, room, _STEP)
+    if len(reach) < 8:
+        return _Arm([], False)
+    places, aside = centre + reach[:, None] * way, way[::-1]
+    beside = max(2.5, 0.22 * ink.unit)
+    shifts = np.linspace(-1.2, 1.2, 7)
+    near = sample(ink.relief, places[2:8] + shifts[:, None, None] * aside)
+    places = places + shifts[near.min(axis=1).argmax()] * aside
+    stem = sample(ink.relief, places)
+    strength = float(np.percentile(stem[2:8], 40))
+    length = _unbroken(stem > max(0.55 * strength, FAINTEST_INK))
+    tint = np.median(sample(ink.tint, places[1 : max(min(length, 12), 2)]), axis=0)
+    own = coverage(sample(ink.tint, places[:length]), tint) > 0.55
+    length = int(np.flatnonzero(own)[-1]) + 1 if own.any() else 0
+    if length * _STEP < _SHORTEST:
+        return _Arm([], False)
+
+    sides = places[: length + 3] + np.array([-beside, beside])[:, None, None] * aside
+    caps = _caps(ink, sides, reach, tint, aside)
+    is_thin = np.median(sample(ink.relief, sides).max(axis=0)) < 0.5 * strength
+    likely = sample(ink.part(ink.maps.whisker), places[:length]).mean() > LIKELY / 2
+    is_other = sample((lines | ink.ruled).view(np.uint8), places[:length]).mean() > 0.7
+    if is_other and not (likely and (caps or length < len(reach) - 2 * ink.unit / _STEP)):
+        return _Arm([], False)
+    is_plain = likely or (is_thin and length * _STEP > ink.unit / 2)
+    return _Arm(caps or [float(reach[length - 1]) + _STEP / 2], bool(is_plain))
+
+
+def _caps(ink: Ink, sides: Array, reach: Array, tint: Array, aside: Array) -> list[float]:
+    """The distances of short thin strokes across the stem. Lines that cross it are longer."""
     cap = coverage(sample(ink.tint, sides), 1.3 * tint).min(axis=0)
-    cap *= sample(ink.part(ink.maps.whisker), sides).min(axis=0) > _LIKELY / 2
-    cap[:2] = 0
+    far = sides + np.array([-1, 1])[:, None, None] * 1.3 * ink.unit * aside
+    crossing = coverage(sample(ink.tint, far), 1.3 * tint).min(axis=0)
     edges = np.flatnonzero(np.diff(cap > 0.3, prepend=False, append=False)).reshape(-1, 2)
-    caps = [float(np.average(reach[a:b], weights=cap[a:b])) for a, b in edges]
-    own = np.flatnonzero(coverage(sample(ink.tint, places[:length]), tint) > 0.5)
-    return caps or [float(reach[own[-1] if len(own) else length - 1])]
+    last = len(cap) - 4 - 2 / _STEP
+    return [
+        float(np.average(reach[a:b], weights=cap[a:b]))
+        for a, b in edges
+        if a > 0
+        and (b - a) * _STEP < 0.4 * ink.unit
+        and (b > last or (crossing[a:b].max() < 0.3 and _is_whisker(ink, sides[:, a:b])))
+    ]
 
 
-def _under_marker(ink: Ink, places: Array, size: float) -> Array:
-    spots = ink.maps.spots
-    centres = spots.centres[spots.scores > 0.3] - ink.origin
-    if len(places):
-        low, high = places.min(axis=0) - size, places.max(axis=0) + size
-        centres = centres[((centres > low) & (centres < high)).all(axis=1)]
-    return (np.abs(places[:, None] - centres).max(axis=2) < 0.7 * size).any(axis=1)  # type: ignore[no-any-return]
+def _is_whisker(ink: Ink, places: Array) -> bool:
+    whisker, line = (
+        sample(ink.part(kind), places).mean() for kind in (ink.maps.whisker, ink.maps.line)
+    )
+    return bool(whisker > max(line, LIKELY / 2))
 
 
 def _unbroken(on: Array) -> int:
@@ -87,7 +129,7 @@ def _likeliest(one_way: list[float], other_way: list[float]) -> Array:
 
     def oddness(pair: tuple[tuple[int, float], ...]) -> float:
         (skipped, length), (other_skipped, other_length) = pair
-        return abs(np.log(length / other_length)) + 0.05 * (skipped + other_skipped)  # type: ignore[no-any-return]
+        return abs(float(np.log(length / other_length))) + 0.05 * (skipped + other_skipped)
 
     best = min(product(enumerate(one_way), enumerate(other_way)), key=oddness)
     return np.array([length for _, length in best])

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import cv2
 import numpy as np
 
 from digitizer.findings import Guide, Mark, Trace
 from digitizer.geometry import Array, Mask
-from digitizer.pixels.ink import Ink
+from digitizer.pixels.ink import Ink, draw_stroke
 from digitizer.pixels.markers import discs
 
 _SLACK = 2.0  # pixels of anti-aliasing and measuring error around all that is drawn
@@ -58,5 +57,4 @@ def _error_bars(canvas: Array, ink: Ink, mark: Mark) -> None:
 
 
 def _stroke(canvas: Array, points: Array, width: float) -> None:
-    fixed_point = np.round((points - 0.5) * 16).astype(np.int32)
-    cv2.polylines(canvas, [fixed_point], False, (1,), round(width + 2 * _SLACK), shift=4)
+    draw_stroke(canvas, points, width + 2 * _SLACK)
