@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from digitizer.geometry import Box
+from digitizer.findings import Scene
+from digitizer.geometry import Box, Picture
+from digitizer.legend.ink import ink_of
 from digitizer.legend.phrases import Phrase, joined
 
 # In text heights.
@@ -88,21 +90,21 @@ class Block:
         return [after.left - before.right for before, after in itertools.pairwise(boxes)]
 
 
-def blocks_of(swatches: Sequence[Box], phrases: Sequence[Phrase]) -> list[Block]:
+def blocks_of(scene: Scene, phrases: Sequence[Phrase]) -> list[Block]:
     """Every block with its text right of the swatches, and every one with its text left."""
     return [
         Block(tuple(group))
         for rightwards in (True, False)
-        for group in _linked(list(_pairs(swatches, phrases, rightwards)))
+        for group in _linked(list(_pairs(scene, phrases, rightwards)))
     ]
 
 
-def _pairs(swatches: Sequence[Box], phrases: Sequence[Phrase], rightwards: bool) -> Iterator[Pair]:
+def _pairs(scene: Scene, phrases: Sequence[Phrase], rightwards: bool) -> Iterator[Pair]:
     """Each swatch and each phrase at most once, the closest first."""
     rated = []
     for phrase in phrases:
         unit, text = phrase.height, phrase.box
-        for swatch in swatches:
+        for swatch in scene.swatches:
             off_line = abs(swatch.centre[1] - text.centre[1]) / unit
             if off_line > OFF_TWO_LINES:
                 continue
@@ -118,12 +120,12 @@ def _pairs(swatches: Sequence[Box], phrases: Sequence[Phrase], rightwards: bool)
             pairs.append(pair)
     spare = [phrase for phrase in phrases if phrase not in taken]
     for pair in pairs:
-        whole = _centred_on_swatch(pair, spare)
+        whole = _centred_on_swatch(pair, spare, scene.pixels)
         if abs(whole.box.centre[1] - pair.swatch.centre[1]) <= OFF_LINE * whole.height:
             yield Pair(pair.swatch, whole)
 
 
-def _centred_on_swatch(pair: Pair, spare: list[Phrase]) -> Phrase:
+def _centred_on_swatch(pair: Pair, spare: list[Phrase], pixels: Picture) -> Phrase:
     """A name with all its lines, where the swatch stands at their middle. They leave `spare`."""
     lines, unit, middle = [pair.phrase], pair.phrase.height, pair.swatch.centre[1]
     while True:
@@ -133,11 +135,19 @@ def _centred_on_swatch(pair: Pair, spare: list[Phrase]) -> Phrase:
             further = [above if off_centre > 0 else below]
         else:
             further = [above, below]
-        if not all(further):
+        if not all(line and _has_no_swatch(line, pair.swatch, pixels) for line in further):
             return joined(lines)
         for line in filter(None, further):
             spare.remove(line)
             lines = sorted([*lines, line], key=lambda line: line.box.top)
+
+
+def _has_no_swatch(line: Phrase, swatch: Box, pixels: Picture) -> bool:
+    """Entries may be set as close as lines, and their swatches may have been missed."""
+    room = swatch._replace(top=line.box.centre[1], bottom=line.box.centre[1]).grown(
+        0, line.height / 3
+    )
+    return room.intersection(swatch.grown(1)).area > 0 or ink_of(room, pixels) is None
 
 
 def line_beside(line: Phrase, down: int, others: Sequence[Phrase]) -> Phrase | None:

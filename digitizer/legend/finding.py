@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from digitizer.findings import Entry, Legend, Plot, Scene, Word
 from digitizer.geometry import Box
 from digitizer.legend.blocks import ALIGNED, Block, Pair, are_flush, blocks_of
-from digitizer.legend.evidence import frame_of, ink_of, is_legend, look_alike
+from digitizer.legend.evidence import frame_of, is_legend
+from digitizer.legend.ink import ink_of, look_alike
 from digitizer.legend.phrases import Phrase, is_level, phrases_of
 from digitizer.legend.wording import subheadings, title_of, with_hanging_lines
 
@@ -18,7 +19,7 @@ def find_legends(scene: Scene, plots: Sequence[Plot]) -> list[Legend]:
     """The legends, from the top. Each `Entry.group` is unique in the figure."""
     phrases = phrases_of(_unspent_words(scene, plots), scene.swatches)
     spare = list(phrases)
-    blocks = list(_best_blocks(blocks_of(scene.swatches, phrases), spare, scene, plots))
+    blocks = list(_best_blocks(blocks_of(scene, phrases), spare, scene, plots))
     legends: list[Legend] = []
     for block in sorted(blocks, key=lambda block: (block.box.top, block.box.left)):
         whole = with_hanging_lines(block, spare)
@@ -58,8 +59,8 @@ def _best_blocks(
         if 2 * len(free) <= len(block.pairs):
             continue
         for part in _parts(Block(tuple(free)), scene, plots):
-            if is_legend(part, frame_of(part, scene, plots), scene, plots):
-                whole = _with_missed_entries(part, spare, scene)
+            whole = _with_missed_entries(part, spare, scene)
+            if is_legend(part, frame_of(whole, scene, plots), scene, plots):
                 taken.update(item for p in whole.pairs for item in (p.swatch, *p.phrase.words))
                 spare[:] = [line for line in spare if line.words[0] not in taken]
                 yield whole

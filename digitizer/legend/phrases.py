@@ -11,7 +11,7 @@ from digitizer.findings import Word
 from digitizer.geometry import Box, Rgb
 
 # In text heights.
-WIDEST_SPACE = 1.0  # that of a fixed-width font
+WIDEST_SPACE = 1.2  # that of a fixed-width font
 NARROWEST_SPACE = 0.25
 
 _NUMBER = re.compile(r"[(\[]?[-−+~≈$€£]?\s?[\d.,\s]*\d\.?\s?(%|[kKMBx×]|pp)?[)\]]?\**")
@@ -78,9 +78,10 @@ def _runs_on(phrase: Phrase, word: Word, dividers: Sequence[Box]) -> bool:
         return False
     between = phrase.box.intersection(word.box)
     between = Box(phrase.box.right, between.top, word.box.left, between.bottom)
-    # A subscript shares only its upper part with the line.
+    # A subscript may hang wholly below its letter, but then close to it.
+    is_script = between.width < NARROWEST_SPACE * unit and between.height > -unit / 8
     return (
-        between.height > 0.4 * min(phrase.box.height, word.box.height)
+        (between.height > 0.4 * min(phrase.box.height, word.box.height) or is_script)
         and is_level(word)
         and is_level(phrase.words[0])
         and not any(between.contains(*divider.centre) for divider in dividers)

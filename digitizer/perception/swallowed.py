@@ -56,14 +56,16 @@ def _swatch_spans(crop: Picture, word: Word) -> list[tuple[int, int]]:
         before = (start - glyphs[place - 1][1]) / word.height if place else math.inf
         if before < ENTRY_GAP or (spans and start < spans[-1][1]):
             continue
+        after = (glyphs[place + 1][0] - end) / word.height
         last = place
         while last < len(glyphs) - 1 and _is_flat(ink[:, slice(*glyphs[last])], word):
             last += 1
         if last > place and glyphs[last - 1][1] - start >= SHORTEST_LINE * word.height:
             spans.append((start, glyphs[last - 1][1]))
-        elif LETTER_GAP <= (after := (glyphs[place + 1][0] - end) / word.height) < before:
-            if _is_sample(crop, contrast, slice(start, end), word.height, after >= SPACE):
-                spans.append((start, end))
+        elif LETTER_GAP <= after < before and _is_sample(
+            crop, contrast, slice(start, end), word.height, after >= SPACE
+        ):
+            spans.append((start, end))
     return spans
 
 

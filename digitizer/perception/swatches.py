@@ -44,10 +44,10 @@ def find_swatches(
     pixels: Picture, maps: InkMaps, words: Sequence[Word], text_height: float
 ) -> tuple[Box, ...]:
     """What the network marks, and ink beside words that repeats in a row or a column."""
-    texts = [word for word in words if _mean(maps.swatch, word.box) < LIKELY]
+    texts = [word for word in words if _is_text(word, maps, text_height)]
     written = np.zeros(pixels.shape[:2], bool)
     for word in texts:
-        written[word.box.grown(1).slices()] = True
+        written[word.box.grown(0.5, 1).slices()] = True
     beside = [
         _Beside(box, word, leftwards)
         for word in texts
@@ -61,6 +61,13 @@ def find_swatches(
         if _mean(maps.swatch, one.box) >= POSSIBLE or any(_repeats(one, o) for o in beside)
     ]
     return _distinct([*found, *_marked(pixels, maps, written, text_height)])
+
+
+def _is_text(word: Word, maps: InkMaps, text_height: float) -> bool:
+    """Markers and hatches are often read as a doubtful letter or two, or as small print."""
+    is_slight = len(word.text) <= 2 or word.height < 0.75 * text_height
+    is_doubtful = word.confidence < 0.8 and not word.foreign
+    return _mean(maps.swatch, word.box) < (POSSIBLE if is_slight and is_doubtful else LIKELY)
 
 
 def _ink_beside(

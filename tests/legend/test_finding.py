@@ -17,7 +17,7 @@ def legends_in(request):
     def find(figure):
         sheet = next(iter(sheets_of(saved(figure, request.param), Options())))
         scene = view_of(sheet, open_engine("builtin", None), None).scene
-        return find_legends(scene, find_plots(scene, Options()))
+        return find_legends(scene, find_plots(scene))
 
     return find
 

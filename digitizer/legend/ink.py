@@ -1,0 +1,57 @@
+"""Quick looks at the pixels of a swatch, before anyone has read its style."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array, Box, Picture, Rgb
+
+CONTRAST = 30  # of 255, between ink and paper
+
+
+def look_alike(a: Box, b: Box, pixels: Picture) -> bool:
+    """Whether two swatches have the same size and, coarsely, the same pixels."""
+    if max(abs(a.width - b.width), abs(a.height - b.height)) > 1 + a.height / 10:
+        return False
+    crops = [pixels[box.slices()] for box in (a, b)]
+    if not all(crop.size for crop in crops):
+        return False
+    one, other = (cv2.resize(crop, (8, 4), interpolation=cv2.INTER_AREA) for crop in crops)
+    return bool(cv2.absdiff(one, other).max() < CONTRAST / 2)
+
+
+def runs_on(swatch: Box, leftwards: bool, unit: float, pixels: Picture) -> bool:
+    """Whether the ink goes on to one side, as a line does from its last point."""
+    ink = ink_of(swatch, pixels)
+    left = swatch.left - 1.5 * unit - 1 if leftwards else swatch.right + 1
+    beyond = Box(left, swatch.top - 1.5 * unit, left + 1.5 * unit, swatch.bottom + 1.5 * unit)
+    if ink is None or not pixels[beyond.slices()].size:
+        return False
+    paper = _paper(swatch, pixels)
+    shades = pixels[beyond.slices()] - paper
+    full = np.subtract(ink, paper)
+    strength = shades @ full / (full @ full)
+    off_color = np.abs(shades - strength[..., None] * full).max(axis=2)
+    is_same = (strength > 0.3) & (off_color < CONTRAST)
+    return bool(is_same.any(axis=0).mean() > 0.7)
+
+
+def ink_of(box: Box, pixels: Picture) -> Rgb | None:
+    """The colour in a box that is furthest from the paper around it."""
+    colors = pixels[box.slices()].reshape(-1, 3)
+    contrast = np.abs(colors - _paper(box, pixels)).max(axis=1)
+    if contrast.max(initial=0) < CONTRAST:
+        return None
+    red, green, blue = np.median(colors[contrast >= 0.8 * contrast.max()], axis=0)
+    return int(red), int(green), int(blue)
+
+
+def _paper(box: Box, pixels: Picture) -> Array:
+    patch = pixels[box.grown(2).slices()]
+    if not patch.size:
+        return np.full(3, 255.0)
+    paper: Array = np.median(
+        np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0
+    )
+    return paper
