@@ -67,7 +67,7 @@ def _pattern_name(lines: Sequence[Shape]) -> str:
         slants[_slant(line)].append(line)
     # One or two straight strokes in a bar are its error bar.
     return "+".join(
-        f"{slant}°{'-' * bool(own[0].dashes)}{_spacing(own)}"
+        f"{slant}°{[round(dash, 1) for dash in own[0].dashes] or ''}{_spacing(own)}"
         for slant, own in sorted(slants.items())
         if len(own) > 2 or slant % 90
     )

@@ -237,7 +237,7 @@ def _combined(first: Marker, second: Marker) -> Marker | None:
         return None
     if small.size < DOT * large.size:
         return replace(large, shapes=shapes)
-    if first.fill or second.fill:
+    if first.fill and second.fill or (first.fill or second.fill) and second.shapes[0].closed:
         return None
     name = "star" if {first.name, second.name} == {"plus", "cross"} else "other"
-    return replace(large, name=name, shapes=shapes)
+    return replace(first, name=name, size=large.size, shapes=(*first.shapes, *second.shapes))

@@ -135,7 +135,7 @@ def _interpreted(shapes: list[Shape], frame: Frame) -> tuple[list[Draft], list[G
     if any(draft.kind == "bars" for draft in drafts):
         lines = [line for line in lines if not _is_bracket(line.pen, frame)]
     guides, curves = _guides_and_curves(lines, frame)
-    crosses = bare_crosses(stems, frame)
+    crosses = bare_crosses(stems, drafts, frame)
     stems = attach_whiskers(curves + crosses, stems, frame)
     drafts += curves + crosses
 
@@ -172,7 +172,7 @@ def _is_curve(line: Line, frame: Frame) -> bool:
     if pen.is_upright or (pen.is_rectangle and not pen.is_level):
         return False
     if frame.keys_line(pen):
-        return not is_stem_like(pen) or extent > SHORTEST_CURVE
+        return extent > SHORTEST_CURVE or (len(line.points) > 3 and not is_stem_like(pen))
     if len(line.points) <= 6 and pen.is_square_cornered:
         return False
     return extent > (SHORTEST_CURVE if len(line.points) < 4 else SHORTEST_CURVE / 4)

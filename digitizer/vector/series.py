@@ -18,7 +18,7 @@ from digitizer.vector.places import clipped, inside, near_pairs, resampled, with
 from digitizer.vector.shapes import EXACT, Shape, is_white
 from digitizer.vector.strokes import same_pen
 
-ON_LINE = 0.2  # of a marker's size: programs differ on where a triangle's centre is
+ON_LINE = 0.35  # of a marker's size: some programs round its place, but not its line's
 MOST_COLORS = 12  # markers in more colours, with no legend for them, show a colour scale
 
 
@@ -38,13 +38,13 @@ class Line:
 
 
 class _Flock:
-    """Markers that look alike, among all those of a plot."""
+    """Markers that look alike, and which of them no line has claimed yet."""
 
-    def __init__(self, markers: list[Marker], claimed: set[Marker]) -> None:
+    def __init__(self, markers: list[Marker]) -> None:
         self.markers = markers
         self.places = np.array([(marker.x, marker.y) for marker in markers])
         self.orders = np.array([marker.order for marker in markers])
-        self.free = np.array([marker not in claimed for marker in markers])
+        self.free = np.ones(len(markers), bool)
         self.size = float(np.median([marker.size for marker in markers]))
         self.reach = max(ON_LINE * self.size, 0.7)
 
@@ -95,20 +95,30 @@ def point_series(
     markers: Sequence[Marker], lines: Sequence[Line], frame: Frame
 ) -> tuple[list[Draft], list[Line]]:
     """The series of markers, and the lines that join none of them."""
-    flocks = [_Flock(group, set()) for group in _alike(markers, frame)]
+    varied = {line: own for line in lines if (own := _varied_markers(line, lines, markers))}
+    taken = {marker for own in varied.values() for marker in own}
+    flocks = [_Flock(group) for group in _alike([m for m in markers if m not in taken], frame)]
     claims: Claims = defaultdict(list)
-    rest = _unclaiming(lines, flocks, claims, frame, of_its_color=True)
-    # The markers along one line may differ, to show a third quantity.
-    mixed = _by_color(flocks, claims) if rest else []
-    rest = _unclaiming(rest, mixed, claims, frame, of_its_color=True)
-    if taken := {f.markers[i] for f in mixed for _, members in claims[f] for i in members}:
-        for flock in flocks:
-            flock.free &= [marker not in taken for marker in flock.markers]
+    rest = [line for line in lines if line not in varied]
+    rest = _unclaiming(rest, flocks, claims, frame, of_its_color=True)
     rest = _unclaiming(rest, flocks, claims, frame, of_its_color=False)
     rest = [line for line in rest if not _is_connector(line, flocks, frame)]
     drafts = [draft for flock in flocks for draft in _drafts(flock, claims[flock])]
-    drafts += [flock.draft(members, line) for flock in mixed for line, members in claims[flock]]
+    drafts += [_Flock(own).draft(np.arange(len(own)), line) for line, own in varied.items()]
     return [draft for draft in drafts if not _is_highlight(draft, drafts, frame)], rest
+
+
+def _varied_markers(line: Line, lines: Sequence[Line], markers: Sequence[Marker]) -> list[Marker]:
+    """The markers of a line, where their shapes differ to show a third quantity."""
+    color = line.pen.paint.color
+    if len(lines) > MOST_COLORS or sum(other.pen.paint.color == color for other in lines) > 1:
+        return []
+    own = [marker for marker in markers if marker.paint.color == color]
+    names = {marker.name for marker in own}
+    if len(names) < 3 or len(own) > 2 * len(line.points) or max(color) == min(color):
+        return []
+    places = np.array([(marker.x, marker.y) for marker in own])
+    return own if len(near_pairs(line.points, places, 1.0)[0]) > 1 else []
 
 
 def _unclaiming(
@@ -130,19 +140,6 @@ def _unclaiming(
     return rest
 
 
-def _by_color(flocks: Sequence[_Flock], claims: Claims) -> list[_Flock]:
-    """The free markers of each colour that comes in several shapes."""
-    colors = defaultdict(list)
-    for flock in flocks:
-        colors[flock.markers[0].paint.color].append(flock)
-    claimed = {f.markers[i] for f in flocks for _, members in claims[f] for i in members}
-    return [
-        _Flock([marker for flock in alike for marker in flock.markers], claimed)
-        for alike in colors.values()
-        if len(alike) > 1
-    ]
-
-
 def _is_highlight(draft: Draft, drafts: Sequence[Draft], frame: Frame) -> bool:
     """A ring or star that no legend explains, on a point or two of another series."""
     if (
@@ -158,7 +155,7 @@ def _is_highlight(draft: Draft, drafts: Sequence[Draft], frame: Frame) -> bool:
 
 def curve_of(line: Line, frame: Frame) -> Draft | None:
     window = frame.window(line.pen)
-    parts = [part for piece in line.pieces for part in clipped(piece.points, window)]
+    parts = [part for piece in line.pieces for part in clipped(_one_way(piece.points), window)]
     parts = [part for part in map(without_repeats, parts) if len(part) > 1]
     if not parts:
         return None
@@ -166,6 +163,13 @@ def curve_of(line: Line, frame: Frame) -> Draft | None:
     return Draft(
         "curve", Look(line=line.pen), np.vstack(parts), segments if len(parts) > 1 else None
     )
+
+
+def _one_way(points: Array) -> Array:
+    """The outline of a band with no width runs out and back."""
+    half = (len(points) + 1) // 2
+    is_return = half > 2 and np.abs(points[:half] - points[::-1][:half]).max() < EXACT
+    return points[:half] if is_return else points
 
 
 def _alike(markers: Sequence[Marker], frame: Frame) -> list[list[Marker]]:
@@ -253,7 +257,9 @@ def _along(flock: _Flock, line: Line) -> Array:
     free = np.flatnonzero(flock.free)
     trail = np.vstack([resampled(piece.points, flock.reach) for piece in line.pieces])
     on_line = np.zeros(len(free) + 2, int)
-    on_line[near_pairs(flock.places[free], trail, flock.reach)[0] + 1] = 1
+    # A line that was joined from its dashes cuts the corners.
+    reach = max(flock.reach, flock.size / 2 * bool(line.pen.dashes))
+    on_line[near_pairs(flock.places[free], trail, reach)[0] + 1] = 1
     starts, ends = np.flatnonzero(np.diff(on_line)).reshape(-1, 2).T
     if not starts.size:
         return free[:0]

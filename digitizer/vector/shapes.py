@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -140,6 +141,12 @@ def _shape(path: Path, part: Subpath) -> Shape | None:
     if not fill and not path.stroke:
         return None
     points, closed = part.points, part.closed
+    if len(points) == 3 and len({*map(tuple, points.round(2).tolist())}) < 3:
+        # One straight stroke, with a repeated end or a return to its start.
+        far = max(points, key=lambda point: math.dist(point, points[0]))
+        points, fill = np.array([points[0], far]), None
+        if not path.stroke:
+            return None
     if fill and not closed and not path.stroke:
         points, closed = np.vstack([points, points[:1]]), True
     return Shape(path, points, box, closed, part.curved, fill, path.stroke, path.width, path.dashes)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -16,11 +18,12 @@ FARTHEST = 4.0  # from the word
 OFF_LINE = 0.8  # from the middle of the word's line; a name of two lines allows twice that
 LONGEST_TICK = 1.1
 
+LONGEST_SAMPLE = 8  # markers or dashes in one swatch
 PAINTED_TOGETHER = 4  # the parts of a swatch are at most this many objects apart
 
 
 def swatches_of(shapes: Sequence[Shape], words: Sequence[Word]) -> tuple[Box, ...]:
-    shapes = [shape for shape in shapes if not shape.is_blank]
+    shapes = _unlike_data([shape for shape in shapes if not shape.is_blank])
     if not shapes or not words:
         return ()
     boxes = np.array([shape.box.grown(shape.width / 2) for shape in shapes])
@@ -36,6 +39,26 @@ def swatches_of(shapes: Sequence[Shape], words: Sequence[Word]) -> tuple[Box, ..
                 whole = Box.around(box for _, box in group)
                 found |= {id(shape): whole for shape, _ in group}
     return tuple(dict.fromkeys(found.values()))
+
+
+def _unlike_data(shapes: Sequence[Shape]) -> list[Shape]:
+    """Leaves out the markers amid a run of their like, and those on a line of their colour."""
+    kept: list[Shape] = []
+    for _, group in groupby(shapes, lambda s: (s.fill, s.stroke, len(s.points), s.closed)):
+        run = list(group)
+        is_data = len(run) > LONGEST_SAMPLE and run[0].closed and not run[0].is_square_cornered
+        kept += [run[0], run[-1]] if is_data else run
+    vertices = defaultdict(list)
+    for shape in kept:
+        if not shape.closed and len(shape.points) > 3 and not shape.is_level:
+            vertices[shape.paint.color].append(shape.points[:: len(shape.points) // 200 + 1])
+
+    def is_on_line(shape: Shape) -> bool:
+        lines = vertices.get(shape.paint.color, ()) if shape.closed else ()
+        reach = min(shape.box.width, shape.box.height) / 3
+        return any(np.abs(line - shape.box.centre).max(axis=1).min() < reach for line in lines)
+
+    return [shape for shape in kept if not is_on_line(shape)]
 
 
 def _beside(word: Word, side: int, boxes: Array, word_boxes: Array) -> list[int]:

@@ -41,7 +41,7 @@ def attach_whiskers(drafts: Sequence[Draft], stems: Sequence[Shape], frame: Fram
     return [stem for stem in stems if stem not in used]
 
 
-def bare_crosses(stems: Sequence[Shape], frame: Frame) -> list[Draft]:
+def bare_crosses(stems: Sequence[Shape], marked: Sequence[Draft], frame: Frame) -> list[Draft]:
     """Points with no marker, where an upright stroke crosses the middle of a level one."""
     uprights, levels = _strokes(stems, 1, frame), _strokes(stems, 0, frame)
     if not uprights or not levels:
@@ -51,7 +51,7 @@ def bare_crosses(stems: Sequence[Shape], frame: Frame) -> list[Draft]:
         own = [stroke for stroke in uprights if stroke[0].stroke == paint]
         spans = np.array([stroke[1:] for stroke in own])
         middles = [((low + high) / 2, at) for stem, at, low, high in levels if stem.stroke == paint]
-        if not middles:
+        if not middles or any(draft.look.paint == paint for draft in marked):
             continue
         places = np.array(middles)
         here, there = near_pairs(places * (1, 0), spans[:, :2] * (1, 0), IN_LINE)
@@ -153,15 +153,15 @@ def _costs(
     )
     _, low, high = spans[here].T
     length = np.maximum(high - low, EXACT)
-    off_middle = np.abs((low + high) / 2 - at) / length
-    off_end = np.minimum(np.abs(low - at), np.abs(high - at)) / length
+    off = np.abs(np.array([low, high, (low + high) / 2]) - at)
+    misfit = 0.2 * (off.min(axis=0) > 2 * EXACT) + np.minimum(off[2], off.min(axis=0) + 0.1 * length) / length
     stem_colors = np.array([stem.paint.color for stem in stems])[here]
     series_colors = np.array([draft.look.paint.color for draft in drafts])[series]
     lapse = np.abs(np.array([stem.order for stem in stems])[here] - orders[there])
     is_curve = np.array([draft.kind == "curve" for draft in drafts])[series]
     costs: Array = (
         (stem_colors != series_colors).any(axis=1)
-        + np.minimum(off_middle, off_end + 0.1)
+        + misfit
         + 0.03 * np.log1p(lapse)
         + 1.5 * is_curve
     )

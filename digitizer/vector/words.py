@@ -23,6 +23,7 @@ from digitizer.sources.lines import (
     text_lines,
 )
 from digitizer.text.engine import Engine, Transcript
+from digitizer.vector.markers import outline_name
 from digitizer.vector.outlines import (
     angle_of,
     cut_at_widest_gaps,
@@ -30,6 +31,7 @@ from digitizer.vector.outlines import (
     turn,
     with_signs,
 )
+from digitizer.vector.places import inside
 from digitizer.vector.shapes import Shape, shapes_of
 from digitizer.vector.symbols import split_symbols
 
@@ -61,12 +63,13 @@ def words_and_shapes(
         for part in _split_numbers(word, run)
     ]
     words = [word for word in words[: len(lines)] + outlined if word.text or word.foreign]
-    return words, _without_letters(shapes, words)
+    return words, _without_letters(shapes, words, glyphs)
 
 
 def figure_shapes(drawing: Drawing, words: Sequence[Word]) -> list[Shape]:
     """The shapes that are not letters of these words."""
-    return _without_letters(_glyphs_and_shapes(drawing)[1], words)
+    glyphs, shapes = _glyphs_and_shapes(drawing)
+    return _without_letters(shapes, words, glyphs)
 
 
 def _glyphs_and_shapes(drawing: Drawing) -> tuple[list[Glyph], list[Shape]]:
@@ -74,20 +77,24 @@ def _glyphs_and_shapes(drawing: Drawing) -> tuple[list[Glyph], list[Shape]]:
     return glyphs, shapes_of(sorted([*drawing.paths, *symbols], key=lambda path: path.order))
 
 
-def _without_letters(shapes: Sequence[Shape], words: Sequence[Word]) -> list[Shape]:
-    if not shapes:
-        return []
-    boxes = np.array([shape.box for shape in shapes])
-    letters: set[int] = set()
+def _without_letters(
+    shapes: Sequence[Shape], words: Sequence[Word], glyphs: Sequence[Glyph]
+) -> list[Shape]:
+    """Under a word of real text, a marker of the same colour is still a marker."""
+    boxes = np.array([shape.box for shape in shapes]).reshape(-1, 4)
+    glyph_centres = np.array([glyph.box.centre for glyph in glyphs]).reshape(-1, 2)
+    letters: set[Shape] = set()
     for word in words:
         room = word.box.grown(0.1 * word.height)
-        within = (boxes[:, :2] >= room[:2]).all(axis=1) & (boxes[:, 2:] <= room[2:]).all(axis=1)
+        within = np.flatnonzero(inside(boxes[:, :2], room) & inside(boxes[:, 2:], room))
+        is_printed = within.size and inside(glyph_centres, word.box).any()
         letters.update(
-            i
-            for i in np.flatnonzero(within).tolist()
-            if distance(shapes[i].paint.on_white, word.color) < ONE_INK
+            shape
+            for shape in (shapes[index] for index in within)
+            if distance(shape.paint.on_white, word.color) < ONE_INK
+            and not (is_printed and (shape.stroke or (outline_name(shape) and not shape.holed)))
         )
-    return [shape for index, shape in enumerate(shapes) if index not in letters]
+    return [shape for shape in shapes if shape not in letters]
 
 
 def _decoded(glyphs: Sequence[Glyph]) -> list[Glyph]:
