@@ -41,6 +41,14 @@ def find_spots(outputs: Outputs, scale: float) -> Spots:
     )
 
 
+def spots_at(pixels: Picture, centres: Array, sizes: Array, score: float) -> Spots:
+    """Spots for markers that were found by other means, with the shapes that they have."""
+    looks = _looks(channels.ink_of(pixels), centres, sizes)
+    hollow = (1 + np.tanh(looks[:, channels.HOLLOW] / 2)) / 2
+    shapes = channels.softmax(looks[:, channels.SHAPE])
+    return Spots(centres, np.full(len(centres), score), sizes, shapes, hollow)
+
+
 def _looks(ink: Picture, centres: Array, sizes: Array) -> Array:
     looks = np.empty((len(centres), channels.HOLLOW + 1), np.float32)
     for start in range(0, len(centres), BATCH):
