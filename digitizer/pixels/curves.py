@@ -109,7 +109,7 @@ def _with_loops(
 
 
 def _trace(ink: Ink, line: StyledLine, vertices: Array) -> Trace:
-    left, up = ink.origin
+    left, up = ink.origin.tolist()
     in_pieces = bool(vertices[:, 5].any())
     marks = []
     for x, y, top, bottom, shown, segment in vertices.tolist():

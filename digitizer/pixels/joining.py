@@ -89,7 +89,7 @@ def _worth(line: StyledLine, group: Group, ends: int) -> float:
     is_plain = shows_marker or support > _PLAIN_SCORE * on.sum()
     if is_plain and same_hue(line, group.markers):
         # A line that runs on past its markers is a fit, or a curve whose kinks pass for markers.
-        from_end_to_end = ends == 2 and (on.sum() >= 2 or shows_marker)
+        from_end_to_end = ends == 2 and on.sum() >= 2 - shows_marker
         is_threaded = on.sum() >= 5 - 2 * ends and _spread(line, group.markers.centres[on]) > 0.6
         return support + 0.1 if from_end_to_end or is_threaded else 0.0
     is_threaded = is_plain and ends == 2 and on.sum() >= 3 and on.mean() > 0.5

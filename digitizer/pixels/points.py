@@ -19,10 +19,16 @@ from digitizer.pixels.whiskers import whisker_ends
 _SEEN = 0.2  # of a marker shows, for it to count as seen
 
 
-def point_traces(ink: Ink, placed: Sequence[Placed], lines: Sequence[StyledLine]) -> list[Trace]:
+def point_traces(ink: Ink, placed: Sequence[Placed], curves: Sequence[StyledLine]) -> list[Trace]:
     lined = np.zeros(ink.shape, np.uint8)
-    for styled in lines:
-        draw_stroke(lined, styled.line.points, styled.line.width + 1)
+    for curve in curves:
+        if len(curve.line.x) > ink.shape[1] / 4:  # a shorter one may be an error bar itself
+            draw_stroke(lined, curve.line.points, curve.line.width + 1)
+    for series in placed:
+        if series.lines:
+            draw_stroke(
+                lined, series.centres[series.centres[:, 0].argsort()], series.style.width + 1
+            )
     traces = [
         _trace(ink, series, [other.centres for other in placed if other is not series], lined > 0)
         for series in placed

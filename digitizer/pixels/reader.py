@@ -9,7 +9,7 @@ import numpy as np
 from digitizer.findings import Contents, Key, Plot, Scene, Style, Trace
 from digitizer.geometry import Box, Mask
 from digitizer.perception.maps import InkMaps
-from digitizer.pixels.bars import patch_style, read_bars
+from digitizer.pixels.bars import as_histogram, patch_style, read_bars
 from digitizer.pixels.curves import curve_traces
 from digitizer.pixels.grouping import Group, group_markers
 from digitizer.pixels.guides import find_guides, level_guides
@@ -48,7 +48,8 @@ class PixelReader:
         chains, curves = join(ink, ink.local(plot.box), groups, lines)
         short_guides, curves = level_guides(ink, plot, curves)
         placed, curves = place_markers(ink, ink.local(plot.box), chains, curves, swatches)
-        traces = (*bars.traces, *point_traces(ink, placed, lines), *curve_traces(ink, curves))
+        outlines = (as_histogram(self._scene, plot, trace) for trace in curve_traces(ink, curves))
+        traces = (*bars.traces, *point_traces(ink, placed, curves), *outlines)
         return Contents(traces, (*bars.guides, *guides, *short_guides), bars.warnings)
 
     def _swatch(self, box: Box) -> Swatch | None:

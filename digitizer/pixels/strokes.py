@@ -85,8 +85,8 @@ def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
     likely = np.maximum(line, _LEVEL_DOUBT * furniture * ~ink.ruled[rows, columns])
     # Grids and frames are seldom coloured, so colour speaks for a series whatever the maps say.
     colored = np.hypot(*ink.tint[rows, columns, 1:].T) > _COLORED
-    likely = np.maximum(likely, _COLORED_BELIEF * (colored & (whisker < 0.7)))
-    kept = likely > np.maximum(whisker / 2, np.where(ink.lettered[rows, columns], 0.6, 0.16))
+    likely = np.maximum(likely, _COLORED_BELIEF * colored * (1 - whisker / 2))
+    kept = likely > np.maximum(whisker / 4, np.where(ink.lettered[rows, columns], 0.6, 0.16))
     return rows[kept], columns[kept], likely[kept]
 
 
@@ -113,12 +113,12 @@ def _as_drawn(key_shades: Array, shades: Array, unit: float) -> Array:
 def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
     """Takes the best path of each colour, removes its ink, and goes on while any is left."""
     line = _cells(ink.part(ink.maps.line) > LIKELY).T
-    passable = line | _cells(cover).T
+    passable = line | _cells(cover | (ink.part(ink.maps.whisker) > LIKELY)).T
     evidence = np.zeros((passable.shape[0], len(palette.tints), passable.shape[1]), np.float32)
     for color, belief in enumerate(palette.belief.T):
         order = np.argsort(belief)  # so that the best of a cell's pixels is written last
         evidence[palette.columns[order] // CELL, color, palette.rows[order] // CELL] = belief[order]
-    passable |= evidence.max(axis=1, initial=0) > 0.5
+    passable |= evidence.max(axis=1, initial=0) > 0.3
     unit = ink.unit / CELL
     claimed = np.zeros(passable.shape, bool)
     strokes: list[Stroke] = []

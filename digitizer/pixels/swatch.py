@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from digitizer.findings import Scene, Style
-from digitizer.geometry import Array, Box, Rgb
+from digitizer.geometry import Array, Box, Mask, Rgb
 from digitizer.perception.maps import MARKER_SHAPES, InkMaps
+from digitizer.perception.spots import spots_at
 from digitizer.pixels.dashes import Dashes, dashes_along
 from digitizer.pixels.ink import FAINTEST_INK, Ink
-from digitizer.pixels.markers import Markers, discs, markers_in
+from digitizer.pixels.markers import SURE_SCORE, Markers, discs, markers_in, measured
 from digitizer.pixels.shades import coverage
 
-_LEAST_SCORE = 0.25
+_LEAST_SCORE = 0.2
+_SQUAT = 1.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,8 @@ def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
         return None
     markers = markers_in(ink, box)
     markers = markers[markers.scores >= max(_LEAST_SCORE, markers.scores.max(initial=0) / 2)]
+    if not len(markers) and max(box.width, box.height) < _SQUAT * min(box.width, box.height):
+        markers = _whole_swatch(ink, inside)
     line = _line(ink, ink.local(box), markers)
     if len(markers):
         style = marker_style(ink, markers)
@@ -50,6 +54,14 @@ def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
         return Swatch(Style(line[0], line=line[1].name, width=line[1].width), *line)
     strong = inside & (ink.contrast > 0.7 * ink.contrast[inside].max())
     return Swatch(Style(ink.color_of(np.median(ink.tint[strong], axis=0))))
+
+
+def _whole_swatch(ink: Ink, inside: Mask) -> Markers:
+    """A swatch about as high as it is wide is a marker, whether the network saw one or not."""
+    rows, columns = np.nonzero(inside & (ink.contrast > 0.4 * ink.contrast[inside].max()))
+    box = Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
+    size = np.array([max(box.width, box.height)], float)
+    return measured(ink, spots_at(ink.rgb, np.array([box.centre]), size, SURE_SCORE))
 
 
 def marker_style(ink: Ink, markers: Markers) -> Style:
@@ -66,7 +78,7 @@ def marker_style(ink: Ink, markers: Markers) -> Style:
 
 def _line(ink: Ink, box: Box, markers: Markers) -> tuple[Rgb, Dashes] | None:
     """The level line through the swatch, beside any markers."""
-    if box.width < 1.3 * box.height:
+    if box.width < _SQUAT * box.height:
         return None
     hidden = discs(ink.shape, markers.centres, markers.sizes * 0.6 + 1) > 0
     rows, columns = box.slices()

@@ -10,6 +10,7 @@ from digitizer.geometry import Array
 from digitizer.pixels.centreline import Line
 from digitizer.pixels.dashes import along
 
+_STEEP_GAP = 5.0  # text heights of an upright stretch that both branches may have left out
 _LOOK = 2.5  # text heights of a line from which its slope and dashing are judged
 
 
@@ -43,12 +44,13 @@ def follow_cover(lines: list[Line], unit: float) -> None:
 
 def turns_back(one: Array, other: Array, unit: float) -> bool:
     """Whether a polyline's end and another's start are one curve that doubles back there."""
-    if np.hypot(*(one[-1] - other[0])) > 2 * unit:
+    reach = np.array([1, _STEEP_GAP]) * unit
+    if (np.abs(one[-1] - other[0]) > reach).any():
         return False
-    closed = np.hypot(*(one[0] - other[-1])) < 2 * unit
+    closed = (np.abs(one[0] - other[-1]) < unit).all() and (np.abs(one[-1] - other[0]) < unit).all()
     arriving = one[-1] - along(one[::-1], 1.0)[: round(unit)][-1]
     leaving = along(other, 1.0)[: round(unit)][-1] - other[0]
-    return bool(closed or arriving @ leaving > 0)
+    return bool(closed or arriving @ leaving > 0 and arriving @ (other[0] - one[-1]) > -2 * unit)
 
 
 def _habit(line: Line, start: float, end: float) -> tuple[float, float]:

@@ -1,0 +1,46 @@
+"""The few vertices that draw a measured line."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from digitizer.geometry import Array
+
+TOLERANCE = 0.45  # pixels by which vertices may cut across a curve
+_COARSE = 1.3  # and by which the rounded corner of a thick line leaves its straight parts
+_SHORTEST_SEGMENT = 12  # pixels
+_STRAIGHT = 0.22  # pixels of scatter about a straight segment
+
+
+def kept_indices(x: Array, y: Array, tolerance: float) -> Array:
+    kept = cv2.approxPolyDP(np.c_[x, y].astype(np.float32), tolerance, closed=False)
+    return np.searchsorted(x, kept[:, 0, 0] - 0.01)
+
+
+def corners(x: Array, y: Array) -> Array | None:
+    """If the line is made of straight segments, the (x, y) at which they meet and end."""
+    breaks = kept_indices(x, y, _COARSE)
+    spans = [(a, b) for a, b in pairwise(breaks) if b - a >= _SHORTEST_SEGMENT]
+    if sum(b - a for a, b in spans) < 0.9 * len(x):
+        return None
+    fits = []
+    for a, b in spans:
+        inner = slice(a + 3, b - 2)
+        slope, offset = np.polyfit(x[inner], y[inner], 1)
+        if np.std(y[inner] - slope * x[inner] - offset) > _STRAIGHT * np.hypot(1, slope):
+            return None
+        fits.append((slope, offset))
+    meetings = [x[0]]
+    for ((slope, offset), (next_slope, next_offset)), (_, end) in zip(
+        pairwise(fits), spans, strict=False
+    ):
+        meeting = (next_offset - offset) / (slope - next_slope) if slope != next_slope else np.inf
+        if abs(meeting - x[end]) > _SHORTEST_SEGMENT:
+            return None
+        meetings.append(meeting)
+    at = np.array([*meetings, x[-1]])
+    slopes, offsets = np.array([fits[0], *fits]).T
+    return np.c_[at, slopes * at + offsets]  # type: ignore[no-any-return]
