@@ -249,6 +249,8 @@ def _match(families: Sequence[Family], samples: Sequence[tuple[Key, Look]]) -> N
         len(families) == len(samples) > 1 and np.median(distances[range(len(chosen)), chosen]) < FAR
     )
     for family, row, index in zip(families, distances, chosen, strict=True):
+        if row[index] > 2 * row.min() + FAR / 2 and row.min() < FAR:
+            index = int(row.argmin())  # part of another series, with something drawn over it
         if row[index] < FAR or is_whole:
             family.keys = (samples[index][0],)
     if chosen != sorted(chosen) and chosen != sorted(chosen, reverse=True):

@@ -73,6 +73,12 @@ def _is_roof(stand: Stand, walls: Array, row: int, left: int, right: int, ruled:
     at, reach = stand.base + row, stand.thickest_line
     flanks = slice(max(left - WALL, 0), left), slice(right, right + WALL)
     corners = sum(int(walls[flank].max() <= row + DASH * stand.text_height) for flank in flanks)
+    inked = stand.contrast[at, left:right] > INK
+    if not (inked[:2].any() and inked[-2:].any()) and np.count_nonzero(np.diff(inked)) < 3:
+        return False  # a whisker's cap; only a dashed roof may stop short of its walls
+    solid = stand.votes[stand.base : stand.base + int(np.median(walls[left:right])), left:right]
+    if len(solid) > 2 * reach and np.mean(solid < 0) < 0.25 and not (corners == 2 and inked.all()):
+        return False  # something over a filled bar, and not a hollow segment on it
     roof = _boldest(stand, np.s_[max(at - 1, 0) : at + 2, left:right], along=1)
     under = slice(max(at - 12, stand.base), at + 1)
     sides = [_boldest(stand, (under, flank), along=0) for flank in flanks]

@@ -129,7 +129,7 @@ def _without_patterns(pieces: Sequence[Piece], period: float) -> list[Piece]:
         if piece.length >= period:
             long.add(piece.start)
         index = next((i for i in reversed(range(len(kept))) if kept[i].matches(piece)), None)
-        if index is not None and piece.start - kept[index].end < period / 2:
+        if index is not None and piece.start - kept[index].end < 0.8 * period:
             # Two neighbours of one colour may yet differ in their hatches.
             is_hatched = piece.is_patterned and min(piece.length, kept[index].length) > period / 2
             if index < len(kept) - 1 or not (is_hatched or {piece.start, kept[index].start} & long):

@@ -9,6 +9,7 @@ from digitizer.pixels.bars.looks import Look, look_of
 from digitizer.pixels.bars.slots import Slot
 from digitizer.pixels.bars.stand import Stand
 
+WINDOW = 56  # rows and columns that are enough to show any hatch
 MOST_SAMPLES = 24  # columns of a bar that are enough to tell its colour in each row
 
 
@@ -42,16 +43,23 @@ class Strip:
     def look(self, start: int, end: int, rim: Array | None = None) -> Look:
         stand, rows = self.stand, self._rows(start, end)
         clear = self._clear((rows, self._inner)) & self._off_middle
-        # Some tens of rows and columns show any hatch, so long as they are neighbours.
         usable = np.flatnonzero(clear.any(axis=1))
-        first = usable[max(len(usable) // 2 - 35, 0)] if usable.size else 0
-        window = np.s_[first : first + 70, :60]
+        first = self._calmest(rows.start, usable)
+        window = np.s_[first : first + WINDOW, :WINDOW]
         pixels, clear = stand.pixels[rows, self._inner][window], clear[window]
         if stand.direction < 0:
             pixels, clear = pixels[::-1], clear[::-1]
         if stand.horizontal:
             pixels, clear = pixels.swapaxes(0, 1), clear.T
         return look_of(pixels, clear, rim)
+
+    def _calmest(self, start: int, usable: Array) -> int:
+        """Of three windows on the usable rows, the one that a curve or a marker disturbs least."""
+        if len(usable) <= WINDOW:
+            return int(usable[0]) if usable.size else 0
+        firsts = usable[np.linspace(0, len(usable) - WINDOW, 3).astype(int)]
+        spreads = [self.pixels[start + first :][:WINDOW].std(axis=(0, 1)).sum() for first in firsts]
+        return int(firsts[np.argmin(spreads)])
 
     def _rows(self, start: int, end: int) -> slice:
         start = min(max(start, 0), self.stand.rows - 1)
