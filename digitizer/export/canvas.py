@@ -132,7 +132,7 @@ class Canvas:
     def _fixed(self, places: Sequence[Place]) -> Array:
         # OpenCV counts from the first pixel's centre, and we from its corner.
         zoomed = np.nan_to_num(np.reshape(places, (-1, 2))) * self.zoom - 0.5
-        return np.rint(zoomed.clip(-_FAR, _FAR) * 2**_FRACTION_BITS).astype(np.int32)
+        return np.array(np.rint(zoomed.clip(-_FAR, _FAR) * 2**_FRACTION_BITS), np.int32)
 
     def _thickness(self, width: float) -> int:
         return max(round(width * self.unit), 1)

@@ -92,6 +92,7 @@ class WideWriter:
                     parts = (source, figure_name(reading, number), name)
                     self._rows.write([TITLE_SEPARATOR.join(filter(None, parts))])
                 table = wide_table(panel)
-                for row in (table.header, *table.cells()):
+                self._rows.write(table.header)
+                for row in table.cells():
                     self._rows.write(row)
                 self._tables += 1

@@ -25,6 +25,7 @@ _MOST_ROWS, _MOST_COLUMNS, _LONGEST_SHEET_NAME = 1_048_576, 16_384, 31  # Excel'
 _FIRST_DAY = date(1900, 3, 1)  # Excel's calendar has no earlier days, or wrong ones
 _PICTURE_ROOM = (760, 560)  # pixels on the screen
 _GAP = 16
+_NARROWEST, _WIDEST = 19, 40  # characters in a column; a date and time needs the former
 
 
 class WorkbookWriter:
@@ -39,7 +40,8 @@ class WorkbookWriter:
         styles = {
             "title": {"bold": True, "font_size": 13},
             "name": {"bold": True},
-            "header": {"bold": True, "bottom": 1, "text_wrap": True},
+            "header": {"bold": True, "bottom": 1},
+            "figures": {"bold": True, "bottom": 1, "align": "right"},
             "note": {"font_color": "#666666"},
             "doubt": {"font_color": "#b45309"},
             "inferred": {"italic": True, "font_color": "#c00080"},
@@ -82,14 +84,17 @@ class WorkbookWriter:
         for row, text in enumerate(texts, 1):
             self._write(sheet, row, 0, text, "note")
         row = top = len(texts) + 2
-        charts, width = [], 2
+        charts, widths = [], {0: _NARROWEST}
         for panel_name, panel in named_panels(figure):
             table = wide_table(panel)
             cells, row = self._add_panel(sheet, row, panel_name, panel, table, tidy_row)
             charts.append(native_chart(self._book, panel, table, cells))
             tidy_row += _point_count(panel)
-            width = max(width, len(table.header))
-        sheet.set_column(0, width - 1, 20)
+            for column, text in enumerate(table.header):
+                widths[column] = max(widths.get(column, _NARROWEST), min(len(text) + 2, _WIDEST))
+        for column, characters in widths.items():
+            sheet.set_column(column, column, characters)
+        width = len(widths)
         left = self._add_picture(sheet, (top, width + 1), reading, figure)
         for at, chart in enumerate(filter(None, charts)):
             offsets = {"x_offset": left, "y_offset": at * (CHART_SIZE[1] + _GAP)}
@@ -111,15 +116,15 @@ class WorkbookWriter:
             self._write(sheet, row + at, 0, text, style)
         header = row + len(notes) + 1
         if panel.series:
-            self._write_row(sheet, header, table.header, "header")
+            self._write_row(sheet, header, table.header, "figures")
         for at, (values, points) in enumerate(
             zip(table.cells(), table.rows, strict=True), header + 1
         ):
             self._write(sheet, at, 0, values[0])
             for place, column in enumerate(table.columns, 1):
                 point = points[column.series]
-                style = "inferred" if point and point.origin == "inferred" else None
-                self._write(sheet, at, place, values[place], style)
+                is_inferred = point and point.origin == "inferred"
+                self._write(sheet, at, place, values[place], "inferred" if is_inferred else None)
         cells = ChartCells(sheet.name, row, header, TIDY_SHEET, tidy_row)
         return cells, header + len(table.rows) + 2
 

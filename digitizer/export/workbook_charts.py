@@ -56,13 +56,17 @@ def native_chart(book: Any, panel: Panel, table: WideTable, cells: ChartCells) -
     x_title, y_title = (key_title, value_title) if table.side == "x" else (value_title, key_title)
     has_bars = kind in ("bar", "column")
     is_numeric = {"x": kind in ("scatter", "bar"), "y": kind != "bar"}
-    chart.set_x_axis(_axis(panel.x if is_numeric["x"] else None, has_bars) | {"name": x_title})
+    chart.set_x_axis(
+        _axis(panel.x if is_numeric["x"] else None, has_bars)
+        | {"name": x_title}
+        | ({"label_position": "next_to"} if kind == "bar" else {})
+    )
     chart.set_y_axis(
         _axis(panel.y if is_numeric["y"] else None, has_bars)
         | {"name": y_title}
         | ({"reverse": True, "crossing": "max"} if kind == "bar" else {})  # as drawn, from the top
     )
-    chart.set_y2_axis(_axis(panel.y2, has_bars))
+    chart.set_y2_axis(_axis(panel.y2, has_bars) | {"label_position": "next_to"})
     chart.set_title({"name": [cells.sheet, cells.title_row, 0], "name_font": {"size": 12}})
     chart.set_legend({"position": "bottom"})
     chart.set_size({"width": CHART_SIZE[0], "height": CHART_SIZE[1]})

@@ -86,7 +86,7 @@ def rules(values):
         r"They converge at K \(V\)": lambda i, v: (
             {each[i] for each in every} == {v} and spread(i - 1) > 0
         ),
-        r"At K, L (?:is|are) highest \(V\), and L (?:is|are) lowest \(V\)": lambda i, top, v, bottom, w: (
+        r"At K, L \w+ highest \(V\), and L \w+ lowest \(V\)": lambda i, top, v, bottom, w: (
             (named(top), named(bottom)) == (holders(i, max), holders(i, min))
             and (v, w) == (max(each[i] for each in every), min(each[i] for each in every))
         ),

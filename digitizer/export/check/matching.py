@@ -147,7 +147,8 @@ class Subject:
             self.errors.append(error)
             twins = self._twins[tuple(self._places[partner])]
             ends = (list(self._differing_ends(points[at], twin, known[at].line)) for twin in twins)
-            self.differences += min(ends, key=len)
+            fewest = min(ends, key=len)
+            self.differences += fewest
         return [each for at, each in enumerate(known) if at not in agreeing]
 
     def take_differing(self, known: Sequence[Known]) -> list[Known]:
@@ -186,7 +187,7 @@ class Subject:
         line: int | None = None,
         detail: str | None = None,
     ) -> Difference:
-        pairs = [point and (point.x, point.y) for point in (expected, found)]
+        pairs = [(point.x, point.y) if point else None for point in (expected, found)]
         error = float(error) if error is not None and error < _APART / 2 else None
         return Difference(
             kind, self.panel_name, self.series.name, pairs[0], pairs[1], error, line, detail

@@ -192,7 +192,7 @@ def _point(main: Field, ends: Sequence[Field], scales: _Scales, label: str) -> P
         )
 
     place = _place(main)
-    fields = {side: value(main, side) if side in scales else label for side in "xy"}
+    fields: dict[str, Any] = {side: value(main, side) if side in scales else label for side in "xy"}
     for end in ends:
         across, down = (abs(one - other) for one, other in zip(_place(end), place, strict=True))
         side = next(iter(scales)) if len(scales) == 1 else "x" if across > down else "y"
