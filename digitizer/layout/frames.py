@@ -15,6 +15,7 @@ from digitizer.layout.survey import Survey
 
 LEAST_SCORE = 3.5
 SURE_SCORE = 7.5
+LEAST_INK = 0.001
 LEAST_TWIN_SCORE = 3.0
 MOST_TRIED = 20_000
 
@@ -38,7 +39,7 @@ def choose_frames(survey: Survey) -> list[Frame]:
             continue
         if not isinstance(entry, Frame):
             proposals = list(filter(None, [paired(*entry, survey)]))
-        elif placed := _placed(entry, frames):
+        elif _is_credible(entry, survey) and (placed := _placed(entry, frames)):
             spent.update(*(run.ids for run in entry.own_runs))
             free = [run for run in survey.runs if not _is_spent(run, spent)]
             proposals = list(borrowing(placed, frames, free, survey))
@@ -51,6 +52,11 @@ def choose_frames(survey: Survey) -> list[Frame]:
 
 def _is_spent(run: Run, spent: set[int]) -> bool:
     return len(run.ids & spent) > 0.4 * len(run.ids)
+
+
+def _is_credible(frame: Frame, survey: Survey) -> bool:
+    """Weak labels make a plot only around ink that is neither text nor rules."""
+    return frame.score >= SURE_SCORE or survey.ink_share(frame.box) > LEAST_INK
 
 
 def _placed(frame: Frame, frames: list[Frame]) -> Frame | None:

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from digitizer.errors import UsageError
 from digitizer.findings import Plot, Ruler, Scene
-from digitizer.layout.bearings import Bearing, along
-from digitizer.layout.marks import LOOSE, mark_classes
+from digitizer.geometry import Array
+from digitizer.layout.bearings import Bearing, Span, along
+from digitizer.layout.marks import LOOSE, mark_classes, marks_of
 from digitizer.layout.rulers import unread_axis, warning_of, with_range
 from digitizer.model import ScaleKind
 from digitizer.options import Options
@@ -33,9 +34,15 @@ def _hinted(
     level = name == "x"
     old = plot.x if level else plot.y
     printed = old.labels if old else ()
-    marks = _marks(plot, level, scene)
+    bearing, span, facing = Bearing(scene, level), along(plot.box, level), -1 if level else 1
+    outside = (plot.box.bottom if level else plot.box.left) - facing * bearing.unit
+    classes = mark_classes(bearing, outside, facing, span)
     if texts:
-        places = _places(len(texts), [[pixel for _, pixel in printed], *marks], name)
+        places = _places(
+            len(texts),
+            [[pixel for _, pixel in printed], *_choices(classes, span, bearing.unit)],
+            name,
+        )
         printed = tuple(zip(texts, places, strict=True))
     elif not printed:
         raise UsageError(
@@ -43,7 +50,7 @@ def _hinted(
             f"give them with --{name}-ticks"
         )
     labels = [Label(text, pixel, LOOSE * scene.text_height) for text, pixel in printed]
-    scale = read_scale(labels, max(marks, key=len, default=()), kind)
+    scale = read_scale(labels, marks_of(classes, bearing, span), kind)
     scale = _checked(scale, labels, name, kind, given=bool(texts))
     axis = replace(scale.axis, title=old.axis.title if old else None)
     if old and axis.scale == "linear" and old.words[-1].text not in dict(old.labels):
@@ -54,13 +61,10 @@ def _hinted(
     return replace(old or Ruler(axis), axis=axis, warnings=warnings, labels=printed)
 
 
-def _marks(plot: Plot, level: bool, scene: Scene) -> list[list[float]]:
-    """The sets of marks along the bottom or the left of a plot, with and without its corners."""
-    unit, span, facing = scene.text_height, along(plot.box, level), -1 if level else 1
-    outside = (plot.box.bottom if level else plot.box.left) - facing * unit
-    found = [marks.tolist() for marks in mark_classes(Bearing(scene, level), outside, facing, span)]
-    inner = [[mark for mark in marks if span.holds(mark, -0.3 * unit)] for marks in found]
-    return found + [marks for marks in inner if marks]
+def _choices(classes: Sequence[Array], span: Span, unit: float) -> list[list[float]]:
+    """Each class of marks, as it is and without those in the plot's corners."""
+    whole = [marks.tolist() for marks in classes]
+    return whole + [[mark for mark in marks if span.holds(mark, -0.3 * unit)] for marks in whole]
 
 
 def _places(count: int, choices: Sequence[list[float]], name: str) -> list[float]:

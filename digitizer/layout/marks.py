@@ -11,7 +11,7 @@ import numpy as np
 from digitizer.findings import Word
 from digitizer.geometry import Array
 from digitizer.layout.bearings import LONG_RULE, Bearing, Span, along
-from digitizer.scales.labels import Label
+from digitizer.scales.labels import NO_MARKS, Label, Marks
 
 # Sizes in text heights.
 REACH = 3.0  # from the labels to their ticks
@@ -27,7 +27,7 @@ class Places:
     pixels: tuple[float, ...]
     tolerances: tuple[float, ...]
     marked: int  # labels that have a tick or a grid line
-    marks: tuple[float, ...]  # all ticks and grid lines beside the labels
+    marks: Marks = NO_MARKS
 
 
 def slanted(word: Word) -> bool:
@@ -49,7 +49,12 @@ def unmarked_places(words: Sequence[Word], level: bool) -> Places:
     pixels = min(
         anchors(words, level), key=lambda p: np.ptp(np.diff(p)) if len(p) > 2 else 0.0
     ).tolist()
-    return Places(tuple(pixels), tuple(_looseness(word, level) for word in words), 0, ())
+    tolerances = [1.3 * _looseness(word, level) for word in words]
+    if len(words) > 3:  # an outer label may be set flush with the axis's end
+        for end in (0, -1):
+            tolerances[end] = max(tolerances[end], 0.6 * along(words[end].box, level).length)
+    limit = 0.35 * float(np.median(np.diff(pixels))) if len(words) > 1 else np.inf
+    return Places(tuple(pixels), tuple(max(min(t, limit), 1.0) for t in tolerances), 0)
 
 
 def labels_of(words: Sequence[Word], places: Places) -> list[Label]:
@@ -69,18 +74,26 @@ def find_places(
     height = float(np.median([word.height for word in words]))
     off_centre = _off_centre(words, bearing, extent) * height
     pixels, tied = np.empty(0), np.zeros(len(words), bool)
-    for marks, centres in product(classes, anchors(words, bearing.level)):
-        tie = _tied(centres, marks, words, bearing.level, height, off_centre)
-        if tie[1].sum() > tied.sum():
+    for members, centres in product(classes, anchors(words, bearing.level)):
+        tie = _tied(centres, members, words, bearing.level, height, off_centre)
+        if tie[1].sum() > 1.3 * tied.sum():
             pixels, tied = tie
-        if tied.all():
+        if 1.3 * tied.sum() >= len(words):
             break
-    all_marks = tuple(m for m in max(classes, key=len).tolist() if extent.holds(m, 1))
+    marks = marks_of(classes, bearing, extent)
     if tied.sum() < max(0.5 * len(words), min(2, len(words))):
-        return Places(loose.pixels, loose.tolerances, 0, all_marks)
-    tight = max(1.3 * bearing.resolution, 0.12 * height, 0.002 * extent.length)
-    tolerances = np.where(tied, tight, loose.tolerances)
-    return Places(tuple(pixels.tolist()), tuple(tolerances.tolist()), int(tied.sum()), all_marks)
+        return Places(loose.pixels, loose.tolerances, 0, marks)
+    return Places(tuple(pixels.tolist()), loose.tolerances, int(tied.sum()), marks)
+
+
+def marks_of(classes: Sequence[Array], bearing: Bearing, extent: Span) -> Marks:
+    if not classes:
+        return NO_MARKS
+    places = max(classes, key=len)
+    places = places[(places > extent.start - bearing.unit) & (places < extent.end + bearing.unit)]
+    major = places[np.abs(places[:, None] - classes[0]).min(axis=1) < 1]
+    precision = max(1.1 * bearing.resolution, 0.0015 * extent.length)
+    return Marks(tuple(places.tolist()), tuple(major.tolist()), precision)
 
 
 def _off_centre(words: Sequence[Word], bearing: Bearing, extent: Span) -> float:
@@ -138,9 +151,4 @@ def _tied(
     shift = shifts[(votes - 0.25 * len(centres) * np.abs(shifts) / height).argmax()]
     nearest = marks[np.abs(offsets - shift).argmin(axis=1)]
     tied = np.abs(nearest - centres - shift) <= slack
-    for end, outwards in ((0, -1), (-1, 1)):  # an outer label may be set flush with the axis's end
-        span = along(words[end].box, level)
-        flush = marks[np.abs(marks - span[outwards > 0]) <= 0.35 * height]
-        if not tied[end] and flush.size and tied.sum() >= len(tied) - 2 and tied.any():
-            nearest[end], tied[end] = flush[0], True
     return np.where(tied, nearest, centres + shift), tied

@@ -61,6 +61,8 @@ def paired(x: Run, y: Run, survey: Survey) -> Frame | None:
         return None
     x_score = x.score - _misplacement(x, y, box, survey.unit)
     y_score = y.score - _misplacement(y, x, box, survey.unit)
+    if min(x_score, y_score) <= 0:
+        return None
     return Frame(box, x, y, _score(x_score, y_score, box, survey))
 
 
@@ -147,7 +149,8 @@ def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:
     inside = run.facing * (run.edge - span[run.facing < 0])
     cost = 0.0 if run.usual_side else 1.5 if run.numeric else 3.0
     if inside > 1.5 * unit:  # the axes cross
-        cost += (1.0 if run.spine is not None else 5.0) + 4 * (inside > 0.9 * span.length)
+        cost += 5.0 if run.spine is None else 1.0 if run.numeric else 2.0
+        cost += 4 * (inside > 0.9 * span.length)
     gap = max(other.extent.start - run.edge, run.edge - other.extent.end, 0)
     cost += 0.4 * max(gap - (_reach(other, unit) - 2 * unit), 0) / unit
     return cost + 0.3 * abs(run.edge - run.inner) / unit

@@ -30,7 +30,9 @@ def ruler_of(run: Run, box: Box, notes: Sequence[Word], unit: float) -> Ruler:
             scale = replace(scale, axis=multiplied(scale.axis, *found))
         elif (
             any(part and part.year for part in partials(note.text))
-            and (dated := read_scale(labels_of(run.labels, run.places), (), "date", note.text))
+            and (
+                dated := read_scale(labels_of(run.labels, run.places), kind="date", note=note.text)
+            )
             and len(dated.agreeing) == len(run.labels)
             and scale.axis.scale in ("date", "category")
         ):

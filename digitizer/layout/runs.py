@@ -14,7 +14,15 @@ from digitizer.layout.bearings import Bearing, Span
 from digitizer.layout.lanes import find_lanes
 from digitizer.layout.marks import Places, find_places, labels_of, mark_classes
 from digitizer.layout.stretches import Lane, Stretch, inner_edge
-from digitizer.layout.wrapping import continued, merged, parted, stacked, with_strays
+from digitizer.layout.wrapping import (
+    continued,
+    merged,
+    mostly_numbers,
+    parted,
+    stacked,
+    with_strays,
+    without_doubles,
+)
 from digitizer.scales.labels import Scale
 from digitizer.scales.numerals import numerals
 from digitizer.scales.reading import read_scale
@@ -77,44 +85,40 @@ def _is_legible(lane: Sequence[Word]) -> bool:
 
 
 def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run | None:
-    words, facing, extent, spine, cuts_scale = stretch
-    inner = inner_edge(words, bearing.level, facing)
+    words, facing, extent, spine, cuts_short = stretch
+    level = bearing.level
+    inner = inner_edge(words, level, facing)
     classes = mark_classes(bearing, inner, facing, extent)
     if len(words) == 1 and not classes:
         return None
-    if spine is not None and sum(bool(numerals(word.text)) for word in words) < len(words) / 2:
-        words = with_strays(words, others, bearing.level, extent, spine)
-    groups = stacked(words, bearing.level)
+    if spine is not None and not mostly_numbers(words):
+        words = with_strays(words, others, level, extent, spine)
+    groups = stacked(words, level)
     labels = [merged(group) for group in groups]
-    if bearing.level and classes:
-        labels = [part for label in labels for part in parted(label, classes[0])]
+    labels = without_doubles(parted(labels, classes[:1]) if level else labels, level)
     places = find_places(labels, bearing, classes, extent)
-    if len(labels) == 1 and not places.marked:
-        return None
-    if np.diff(places.pixels).min(initial=np.inf) < 0.5 * bearing.unit:
+    if (len(labels) == 1 and not places.marked) or np.diff(places.pixels).min(initial=9) < 1:
         return None
     scale = read_scale(labels_of(labels, places), places.marks)
     if scale is None:
         return None
-    may_wrap = bearing.level and facing < 0 and len(groups) == len(labels)
-    if may_wrap and scale.axis.scale in ("category", "date") and abs(labels[0].angle) < 10:
-        groups = continued(groups, others, extent)
-        if sum(map(len, groups)) > len(words):
-            words, labels = [w for group in groups for w in group], [merged(g) for g in groups]
+    if level and facing < 0 and scale.axis.scale in ("category", "date"):
+        labels, next_lines = continued(labels, others, extent)
+        if next_lines:
+            words = [*words, *next_lines]
             scale = read_scale(labels_of(labels, places), places.marks) or scale
-    score = _score(scale, places, extent, spine is not None) - 2 * cuts_scale
+    score = _score(scale, places, extent, spine is not None) - 2 * cuts_short
+    if scale.axis.scale == "category" and _are_measurements(labels):
+        score -= 2.5
     return Run(
-        bearing.level,
-        facing,
-        tuple(words),
-        tuple(labels),
-        inner,
-        extent,
-        spine,
-        places,
-        scale,
-        score,
+        level, facing, tuple(words), tuple(labels), inner, extent, spine, places, scale, score
     )
+
+
+def _are_measurements(labels: Sequence[Word]) -> bool:
+    """Numbers that rise and fall are printed on the data more often than they name categories."""
+    steps = np.diff([found[0].value for label in labels if (found := numerals(label.text))])
+    return mostly_numbers(labels) and not ((steps > 0).all() or (steps < 0).all())
 
 
 def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float:
@@ -127,6 +131,7 @@ def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float
     vacant = min(float(np.maximum(margins / step - 1.2, 0).sum()), 3)
     if scale.axis.scale != "category" and (scale.axis.scale != "other" or not scale.doubts):
         proof = (1.5, 0.0, 2.0, 3.0, 3.5)[min(agreeing, 5) - 1] + 0.2 * min(agreeing, 20)
+        proof -= 1.5 * (agreeing < 3) * (bool(scale.doubts) + (not places.marked))
         return 1 + support + proof - 0.5 * (count - agreeing) - 0.3 * vacant
     if count == 1:
         return support - 1.5 - vacant

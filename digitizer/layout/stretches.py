@@ -29,7 +29,7 @@ class Stretch(NamedTuple):
     facing: int  # 1 if the plot lies at greater pixels than the labels, else -1
     extent: Span
     spine: float | None
-    cuts_scale: bool = False  # labels of the same scale go on past its end
+    cuts_short: bool = False  # labels of the same scale or spacing go on past its end
 
 
 def inner_edge(words: Sequence[Word], level: bool, facing: int) -> float:
@@ -52,12 +52,12 @@ class Lane:
                 for piece in dict.fromkeys((span, *self._divided(span, at))):
                     cuts = any(
                         unit < piece.shared(hull) and not self._covers(piece, hull)
-                        for hull in self._scales
+                        for hull in self._scales or self._clusters
                     )
                     yield Stretch(self._within(piece, OVERHANG * unit), facing, piece, at, cuts)
             # With no spine to speak for them, only numbers make an axis on the unusual side.
             usual = facing == (-1 if self.bearing.level else 1)
-            for hull in self._scales + (self._clusters() if usual else []):
+            for hull in self._scales + (self._clusters if usual else []):
                 beside = any(self._covers(span, hull) for span, _ in spines)
                 if hull.length >= 0.6 * SHORTEST_AXIS * unit and not beside:
                     yield Stretch(self._within(hull, 0.1), facing, hull, None)
@@ -96,6 +96,7 @@ class Lane:
                 pending += [part[: agreeing[0]], part[agreeing[-1] + 1 :]]
         return sorted(found)
 
+    @cached_property
     def _clusters(self) -> list[Span]:
         """The lane cut wherever a gap is much wider than the gaps beside it."""
         groups = stacked(self.words, self.bearing.level)

@@ -78,6 +78,10 @@ class Survey:
         ink: Mask = (blank == 0) & self._plain[box.slices()]
         return ink
 
+    def ink_share(self, box: Box) -> float:
+        ink = self.ink(box)
+        return float(ink.mean()) if ink.size else 0.0
+
     def paper(self, box: Box) -> Array:
         """The usual colour along the edges of a box."""
         patch = self.scene.pixels[box.slices()]

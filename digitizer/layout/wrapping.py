@@ -13,10 +13,27 @@ from digitizer.findings import Word
 from digitizer.geometry import Array, Box
 from digitizer.layout.bearings import Span, across, along
 from digitizer.layout.blocks import joined
+from digitizer.layout.marks import slanted
 from digitizer.scales.numerals import numerals
 
 LINE_GAP = 0.95  # text heights between the lines of one label, at most
 MOST_LINES = 4
+
+
+def mostly_numbers(words: Sequence[Word]) -> bool:
+    return 2 * sum(bool(numerals(word.text)) for word in words) > len(words)
+
+
+def without_doubles(labels: Sequence[Word], level: bool) -> list[Word]:
+    """Of labels that stand at one place along the axis, the largest."""
+    kept = [labels[0]]
+    for label in labels[1:]:
+        one, other = along(kept[-1].box, level), along(label.box, level)
+        if slanted(label) or one.shared(other) < 0.6 * min(one.length, other.length):
+            kept.append(label)
+        elif label.box.area > kept[-1].box.area:
+            kept[-1] = label
+    return kept
 
 
 def merged(lines: Sequence[Word]) -> Word:
@@ -34,11 +51,7 @@ def merged(lines: Sequence[Word]) -> Word:
 def stacked(words: Sequence[Word], level: bool) -> list[list[Word]]:
     """Groups neighbours in a lane that are lines of one label, as those of sideways bars may be."""
     lying_across = all(abs(word.angle - (90 if level else 0)) < 10 for word in words)
-    if (
-        len(words) < 3
-        or not lying_across
-        or sum(bool(numerals(w.text)) for w in words) > len(words) / 2
-    ):
+    if len(words) < 3 or not lying_across or mostly_numbers(words):
         return [[word] for word in words]
     spans = np.array([along(word.box, level) for word in words])
     pitches = np.diff(spans.mean(axis=1))
@@ -49,24 +62,23 @@ def stacked(words: Sequence[Word], level: bool) -> list[list[Word]]:
 
 
 def continued(
-    groups: Sequence[list[Word]], others: Sequence[Word], extent: Span
-) -> list[list[Word]]:
-    """Level labels with the lines that go on below them."""
-    own = {id(word) for group in groups for word in group}
-    first = groups[0][0]
-    depth = Span(first.box.top, first.box.bottom + MOST_LINES * 2 * first.height)
-    below = [
-        word
-        for word in others
-        if depth.holds(word.box.top) and id(word) not in own and abs(word.angle) < 10
-    ]
-    middles = [along(group[0].box, True).middle for group in groups]
-    slot = float(np.diff(middles).min()) if len(groups) > 1 else extent.length
-    longer = [_with_next_lines(group, below, slot) for group in groups]
-    added = [word for group in longer for word in group if id(word) not in own]
-    if len(added) == 1 and _is_title(added[0], below, extent):
-        return list(groups)
-    return longer
+    labels: list[Word], others: Sequence[Word], extent: Span
+) -> tuple[list[Word], list[Word]]:
+    """Level labels with the lines that go on below them, and the words of those lines."""
+    first = labels[0]
+    depth = Span(first.box.centre[1], first.box.bottom + MOST_LINES * 2 * first.height)
+    below = [word for word in others if depth.holds(word.box.top) and abs(word.angle) < 10]
+    if abs(first.angle) > 10 or not below:
+        return labels, []
+    middles = np.array([label.box.centre[0] for label in labels])
+    slot = float(np.diff(middles).min(initial=extent.length))
+    titles = [word for word in below if _is_title(word, below, extent)]
+    sources = {part: w for w in below for part in ([w] if w in titles else _cut(w, middles))}
+    groups = [_with_next_lines([label], list(sources), slot) for label in labels]
+    added = [sources[line] for group in groups for line in group[1:]]
+    if len(added) == 1 and added[0] in titles:
+        return labels, []
+    return [merged(group) for group in groups], added
 
 
 def _with_next_lines(lines: list[Word], below: Sequence[Word], slot: float) -> list[Word]:
@@ -89,8 +101,25 @@ def _is_title(word: Word, below: Sequence[Word], extent: Span) -> bool:
     return word in central and all(other.box.top <= word.box.top for other in central)
 
 
-def parted(word: Word, marks: Array) -> list[Word]:
-    """A level word cut at its spaces, if it reaches over several ticks and has a part for each."""
+def parted(labels: list[Word], ticks: Sequence[Array]) -> list[Word]:
+    """Level labels, cut apart where several ran together: at their ticks, or else at even steps."""
+    if not any(" " in label.text for label in labels):
+        return labels
+    middles = np.array([label.box.centre[0] for label in labels])
+    choices = list(ticks)
+    if len(labels) > 2 and np.ptp(gaps := np.diff(middles)) > 0.25 * gaps.min() > 1:
+        steps = np.arange(-3 * len(labels), 3 * len(labels))
+        choices.append(middles[gaps.argmin()] + gaps.min() * steps)
+    for marks in choices:
+        parts = [part for label in labels for part in _cut(label, marks)]
+        gaps = np.diff([part.box.centre[0] for part in parts])
+        if len(parts) > len(labels) and (np.ptp(gaps) < 0.25 * gaps.min() or mostly_numbers(parts)):
+            return parts
+    return labels
+
+
+def _cut(word: Word, marks: Array) -> list[Word]:
+    """A word cut at its spaces, if it reaches over several marks and has a part for each."""
     covered = marks[(marks > word.box.left) & (marks < word.box.right)]
     tokens = list(re.finditer(r"\S+", word.text))
     if not 2 <= len(covered) <= len(tokens) or abs(word.angle) > 10:

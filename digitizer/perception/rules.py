@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 import cv2
@@ -61,6 +62,11 @@ class _View:
     clear: Mask  # not text
     text_height: float
 
+    @cached_property
+    def paper(self) -> float:
+        rim = (self.grey[0], self.grey[-1], self.grey[:, 0], self.grey[:, -1])
+        return float(np.median(np.concatenate(rim)))
+
     @property
     def widest(self) -> int:
         return max(3, round(WIDEST_RULE * self.text_height))
@@ -79,20 +85,27 @@ def _edge_runs(view: _View) -> Array:
     found = []
     for change in (cv2.subtract(above, below), cv2.subtract(below, above)):
         edge = cv2.compare(change, FAINTEST_EDGE, cv2.CMP_GE) & view.clear
-        found.append(_long_runs(edge, view.text_height))
+        found.append(_long_runs(edge, view))
     runs = np.concatenate(found)
     return runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")[:MOST_EDGES]]
 
 
-def _long_runs(edge: Mask, text_height: float) -> Array:
-    shortest, gap = SHORTEST_RULE * text_height, max(WIDEST_GAP * text_height, 4)
+def _long_runs(edge: Mask, view: _View) -> Array:
+    shortest, gap = SHORTEST_RULE * view.text_height, max(WIDEST_GAP * view.text_height, 4)
     inked = cv2.reduce(edge, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
     rows = np.flatnonzero(inked >= 255 * LEAST_INKED * shortest)
     stride = edge.shape[1] + int(gap) + 2  # keeps the end of a row far from the next one's start
     row_index, columns = np.divmod(np.flatnonzero(edge[rows] > 0), edge.shape[1])
     if not columns.size:
         return np.empty((0, 3 + SAMPLES), int)
-    breaks = np.flatnonzero(np.diff(row_index * stride + columns) > gap)
+    steps = np.diff(row_index * stride + columns)
+    breaks = np.flatnonzero(steps > 1)
+    # A narrow gap of bare paper parts two long solid lines, as those of panels side by side.
+    solid = np.diff(breaks, prepend=-1, append=len(steps)) >= SHORTEST_SPINE * view.text_height
+    middles = view.grey[rows[row_index[breaks]], (columns[breaks] + columns[breaks + 1]) // 2]
+    parted = solid[:-1] & solid[1:] & (steps[breaks] > view.widest * 0.7 + 1)
+    parted &= np.abs(middles - view.paper) < 2 * FAINTEST_EDGE
+    breaks = breaks[(steps[breaks] > gap) | parted]
     firsts, lasts = np.r_[0, breaks + 1], np.r_[breaks, len(columns) - 1]
     lengths = columns[lasts] - columns[firsts] + 1
     kept = (lengths >= shortest) & (lasts - firsts + 1 >= LEAST_INKED * lengths)

@@ -27,6 +27,7 @@ class Fit:
     offset: float
     chosen: tuple[Numeral | None, ...]
     score: float
+    marked: int = 0  # labels that it puts exactly on a tick or grid line
 
     @property
     def inliers(self) -> list[int]:

@@ -19,6 +19,18 @@ class Label:
 
 
 @dataclass(frozen=True, slots=True)
+class Marks:
+    """The places of an axis's ticks and grid lines, in order, to within `precision`."""
+
+    places: tuple[float, ...] = ()
+    major: tuple[float, ...] = ()  # those of them that are likeliest to have a label
+    precision: float = 1.0
+
+
+NO_MARKS = Marks()
+
+
+@dataclass(frozen=True, slots=True)
 class Doubt:
     """Why a scale may be wrong. `label` is the index of the label at fault, if one is."""
 

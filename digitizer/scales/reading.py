@@ -2,74 +2,53 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import time
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 import numpy as np
 
 from digitizer.calibration import from_days
-from digitizer.geometry import Array
 from digitizer.model import Axis, ScaleKind, Tick, Value
-from digitizer.scales.dates import read_dates
-from digitizer.scales.fitting import Fit, fit_line
-from digitizer.scales.labels import Doubt, Label, Scale
-from digitizer.scales.logarithmic import (
-    decade_from_marks,
-    has_log_marks,
-    locked_on,
-    with_leading_digits,
-)
-from digitizer.scales.numerals import MENDED, Numeral, in_one_unit, numerals, readings, tidy
-from digitizer.scales.uneven import bent_ticks, evenly_spaced, logit_ticks, unrounded
+from digitizer.scales.candidates import Candidate, best_candidate
+from digitizer.scales.fitting import Fit
+from digitizer.scales.labels import NO_MARKS, Doubt, Label, Marks, Scale
+from digitizer.scales.numerals import MENDED, Numeral, in_one_unit, numerals, tidy
+from digitizer.scales.uneven import bent_ticks, is_symmetric_log, logit_ticks, unevenness
 
 SURE = 0.9  # the confidence from which a label is believed against its neighbours
+ILLEGIBLE = 0.5
 MOST_LABELS = 120
-MONTH_SLACK = 1.6  # days by which months that are drawn equally long miss a true scale of time
-
-
-@dataclass(frozen=True, slots=True)
-class _Candidate:
-    fit: Fit
-    kind: ScaleKind
-    unit: str | None = None
-    doubts: tuple[Doubt, ...] = ()
 
 
 def read_scale(
-    labels: Sequence[Label],
-    marks: Sequence[float] = (),
-    kind: ScaleKind | None = None,
-    note: str = "",
+    labels: Sequence[Label], marks: Marks = NO_MARKS, kind: ScaleKind | None = None, note: str = ""
 ) -> Scale | None:
     """The scale of labels that are in order of their pixels.
 
-    `marks` are the places of all ticks or grid lines, labelled or not. `kind` allows only that
-    kind of scale. `note` is text at the axis's end, which may complete dates.
+    `kind` allows only that kind of scale. `note` is text at the axis's end, which may complete
+    dates.
     """
     if not 0 < len(labels) <= MOST_LABELS:
         return None
     if kind == "category":
         return _categories(labels)
-    places = np.array(sorted(marks))
-    best = _best_candidate(labels, places, kind, note)
-    if best and (kind not in (None, "other") or _outvotes_the_rest(best, labels)):
-        return _straight(best, labels)
+    best = best_candidate(labels, marks, kind, note)
     if kind not in (None, "other"):
-        return None
+        return _straight(best, labels) if best else None
+    if best and _outvotes_the_rest(best, labels) and not _better_in_slots(best.fit, labels):
+        return _straight(best, labels)
     bent = _bent(labels)
-    if kind == "other" or (bent and not _in_slots(labels)):
+    if kind == "other" or (bent and not (bent.doubts and _in_slots(labels))):
         return bent
-    if best and len(best.fit.inliers) >= max(3, len(labels) / 2) and not _all_sure(labels):
-        return bent and _categories(labels) or _straight(best, labels, contested=True)
     return _categories(labels)
 
 
 def agreeing_labels(labels: Sequence[Label]) -> list[int]:
     """The most labels that lie on one straight scale, of a row that may hold several axes."""
-    best = _best_candidate(labels[:MOST_LABELS], np.empty(0), None, "")
+    best = best_candidate(labels[:MOST_LABELS], NO_MARKS, None, "")
     return best.fit.inliers if best else []
 
 
@@ -84,119 +63,61 @@ def multiplied(axis: Axis, factor: float, offset: float) -> Axis:
     return replace(axis, ticks=tuple(ticks))
 
 
-def _best_candidate(
-    labels: Sequence[Label], marks: Array, kind: ScaleKind | None, note: str
-) -> _Candidate | None:
-    pixels = np.array([label.pixel for label in labels])
-    tolerances = np.array([label.tolerance for label in labels])
-    found = _dated(labels, pixels, tolerances, note) if kind in (None, "date") else []
-    options, unit = in_one_unit([readings(label.text, label.guesses) for label in labels])
-    if kind in (None, "linear"):
-        found += [_Candidate(fit, "linear", unit) for fit in _linear(options, pixels, tolerances)]
-    if any(_is_through_zero(candidate.fit) for candidate in found):
-        return max(found, key=lambda candidate: candidate.fit.score)
-    if kind in (None, "log"):
-        fits = _logarithmic(options, pixels, tolerances, marks)
-        found += [_Candidate(fit, "log", unit) for fit in fits]
-    if kind in (None, "other") and len(labels) >= 4 and unit in (None, "%"):
-        found += _logit(options, pixels, tolerances, unit)
-    return max(found, key=lambda candidate: candidate.fit.score, default=None)
-
-
-def _is_through_zero(fit: Fit) -> bool:
-    """Whether all labels agree on a scale that no log scale could rival."""
-    return fit.score > max(len(fit.chosen) - 0.5, 2) and any(n and n.value <= 0 for n in fit.chosen)
-
-
-def _linear(options: list[list[Numeral]], pixels: Array, tolerances: Array) -> list[Fit]:
-    fit = fit_line(pixels, tolerances, options, "linear")
-    fits = [fit] if fit else []
-    if all(options) and (not fit or fit.score < len(options) - 0.1):
-        rounded = unrounded(pixels, [first for first, *_ in options], tolerances.max())
-        if rounded:
-            fits.append(replace(rounded, score=rounded.score - 0.1))
-    return fits
-
-
-def _logarithmic(
-    options: list[list[Numeral]], pixels: Array, tolerances: Array, marks: Array
-) -> list[Fit]:
-    if len(options) == 1 and options[0]:
-        line = decade_from_marks(options[0][0].value, pixels[0], marks)
-        return [Fit("log", *line, (options[0][0],), 1.0)] if line else []
-    fit = fit_line(pixels, tolerances, with_leading_digits(options), "log")
-    if fit is None:
-        return []
-    fit = locked_on(fit, marks, 3 * float(tolerances.max()))
-    chosen = [numeral for numeral in fit.chosen if numeral]
-    decades = all(math.isclose(math.log10(n.value) % 1, 0, abs_tol=1e-9) for n in chosen)
-    # Where a linear scale fits as well, as it does any two labels, the looks of the axis decide.
-    lean = 0.15 if decades or any(numeral.power for numeral in chosen) else -0.15
-    if has_log_marks(fit, marks):
-        lean = MENDED * len(chosen) + 0.15
-    return [replace(fit, score=fit.score + lean)]
-
-
-def _logit(
-    options: list[list[Numeral]], pixels: Array, tolerances: Array, unit: str | None
-) -> list[_Candidate]:
-    if unit or not all(0 < first[0].value < 1 for first in options if first):
-        return []
-    fit = fit_line(pixels, tolerances, options, "logit")
-    return [_Candidate(replace(fit, score=fit.score - 0.6), "other")] if fit else []
-
-
-def _dated(
-    labels: Sequence[Label], pixels: Array, tolerances: Array, note: str
-) -> list[_Candidate]:
-    dates = read_dates([label.text for label in labels], note)
-    if dates is None:
-        return []
-    days = [options[0].value for options in dates.readings if options]
-    if np.ptp(days) > 55:
-        tolerances = tolerances + MONTH_SLACK * np.ptp(pixels) / np.ptp(days)
-    fit = fit_line(pixels, tolerances, dates.readings, "linear")
-    doubt = Doubt("assumed-year", "its dates print no year, so the year in the values is made up")
-    return [_Candidate(fit, "date", doubts=(doubt,) * dates.year_assumed)] if fit else []
-
-
-def _all_sure(labels: Sequence[Label]) -> bool:
-    return all(label.confidence >= SURE for label in labels)
-
-
-def _outvotes_the_rest(best: _Candidate, labels: Sequence[Label]) -> bool:
+def _outvotes_the_rest(best: Candidate, labels: Sequence[Label]) -> bool:
     """Whether the labels off the line are misread or stray, and not the axis's own."""
-    inliers = best.fit.inliers
-    # A label that was read with confidence speaks against a scale that must mend it.
-    plain = [
-        index
-        for index, numeral in enumerate(best.fit.chosen)
-        if numeral and (numeral.cost < MENDED or labels[index].confidence < SURE)
-    ]
-    if len(plain) == len(labels):
-        return True
-    if _ordered_values(labels) and _all_sure(labels):
-        # In order, so they may be categories, unless the scale holds on both sides of the odd one.
-        spans_all = inliers[0] == 0 and inliers[-1] == len(labels) - 1
-        return spans_all and len(inliers) >= max(3, len(labels) - 1)
-    if len(inliers) == len(labels):
-        return any(numerals(label.text) for label in labels) or best.kind == "date"
-    beyond = [
-        label
-        for index, label in enumerate(labels)
-        if not inliers[0] <= index <= inliers[-1] and label.confidence >= SURE
-    ]
-    if len(beyond) >= 2 and _ordered_values(labels):
+    fit = best.fit
+    agreeing = fit.inliers
+    if best.kind != "date" and not any(numerals(labels[index].text) for index in agreeing):
         return False
-    if beyond and _in_slots(labels) and not all(numerals(label.text) for label in beyond):
-        return len(inliers) >= 0.8 * len(labels)
-    return len(inliers) >= max(3, 0.55 * len(labels))
+    # A label that was read with confidence speaks against a scale that must mend it.
+    dissenting = [
+        index
+        for index, (label, numeral) in enumerate(zip(labels, fit.chosen, strict=True))
+        if (label.confidence >= SURE and numeral.cost >= MENDED if numeral else _is_legible(label))
+    ]
+    if not dissenting:
+        return 2 * len(agreeing) >= len(labels)
+    if len(agreeing) < 3 or len(agreeing) <= len(labels) / 2:
+        return len(agreeing) == len(labels) and not _ordered_values(labels)
+    at_ends = [index for index in dissenting if not agreeing[0] < index < agreeing[-1]]
+    if _ordered_values(labels):
+        # Numbers in order may be meant as they stand, unless one alone is odd and nearly right.
+        if len(dissenting) == 1 and (not at_ends or _is_a_slip(fit, labels[at_ends[0]])):
+            return True
+        sure = all(labels[index].confidence >= SURE for index in dissenting)
+        return len(agreeing) >= 0.8 * len(labels) and not (
+            sure and (_in_slots(labels) or len(agreeing) < 5)
+        )
+    named = [i for i in at_ends if labels[i].confidence >= SURE and not numerals(labels[i].text)]
+    return not (
+        named and _in_slots(labels) and best.kind != "date" and len(agreeing) < 0.9 * len(labels)
+    )
+
+
+def _is_legible(label: Label) -> bool:
+    return label.confidence >= (ILLEGIBLE if numerals(label.text) else (ILLEGIBLE + SURE) / 2)
+
+
+def _is_a_slip(fit: Fit, label: Label) -> bool:
+    """Whether a label read from pixels differs only slightly from what the scale has there."""
+    expected = f"{fit.value(label.pixel):.{len(label.text)}g}"
+    alike = SequenceMatcher(None, expected, label.text).ratio() >= 0.5
+    return label.confidence < SURE or (alike and label.confidence < 0.99 and len(fit.inliers) >= 4)
 
 
 def _in_slots(labels: Sequence[Label]) -> bool:
     pixels = np.array([label.pixel for label in labels])
     step = np.ptp(pixels) / max(len(pixels) - 1, 1)
-    return evenly_spaced(pixels, max(0.1 * step, *(1.5 * label.tolerance for label in labels)))
+    return unevenness(pixels) <= max(0.1 * step, min(label.tolerance for label in labels))
+
+
+def _better_in_slots(fit: Fit, labels: Sequence[Label]) -> bool:
+    """Whether even steps place the labels far better than the scale: `1 2 5 10` as categories."""
+    if len(labels) < 4 or fit.marked >= len(labels) - 1 or len(fit.inliers) < len(labels):
+        return False
+    pixels = np.array([label.pixel for label in labels])
+    fitted = np.array([fit.pixel(numeral.value) for numeral in fit.chosen if numeral])
+    return unevenness(fitted) > max(3 * unevenness(pixels), 1.5, 0.006 * np.ptp(pixels))
 
 
 def _ordered_values(labels: Sequence[Label]) -> tuple[list[float], str | None] | None:
@@ -209,7 +130,7 @@ def _ordered_values(labels: Sequence[Label]) -> tuple[list[float], str | None] |
     return (values, unit) if (steps > 0).all() or (steps < 0).all() else None
 
 
-def _straight(best: _Candidate, labels: Sequence[Label], contested: bool = False) -> Scale:
+def _straight(best: Candidate, labels: Sequence[Label]) -> Scale:
     fit = best.fit
     ticks = [
         Tick(_text_of(label, numeral), _value_of(numeral, best.kind), fit.pixel(numeral.value))
@@ -221,7 +142,7 @@ def _straight(best: _Candidate, labels: Sequence[Label], contested: bool = False
     if fit.warp == "logit":
         ticks = logit_ticks(fit, ticks)
     axis = Axis(best.kind, tuple(sorted(ticks, key=lambda tick: tick.pixel)), unit=best.unit)
-    return Scale(axis, tuple(fit.inliers), (*best.doubts, *_doubts(fit, labels, contested)))
+    return Scale(axis, tuple(fit.inliers), (*best.doubts, *_doubts(fit, labels)))
 
 
 def _text_of(label: Label, numeral: Numeral) -> str:
@@ -235,16 +156,16 @@ def _value_of(numeral: Numeral, kind: ScaleKind) -> Value:
     return moment.date() if moment.time() == time() else moment
 
 
-def _doubts(fit: Fit, labels: Sequence[Label], contested: bool) -> list[Doubt]:
-    """A scale is sound when three labels agree as they were read, or two that are beyond doubt."""
+def _doubts(fit: Fit, labels: Sequence[Label]) -> list[Doubt]:
+    """A scale is sound when three labels agree, or two that are beyond doubt."""
     plain = [i for i, numeral in enumerate(fit.chosen) if numeral and numeral.cost < MENDED]
     odd = [index for index in range(len(labels)) if index not in fit.inliers]
-    if odd and (contested or len(fit.inliers) < max(3, 2 * len(odd))):
+    if odd and len(fit.inliers) < max(3, 2 * len(odd)):
         reason = f"the label '{labels[odd[0]].text}' lies off the scale that the others give"
         return [Doubt("off-scale-tick", reason, odd[0])]
-    if len(plain) >= 3 or (len(plain) == 2 and len(fit.inliers) >= 3):
+    if len(plain) >= 2 and len(fit.inliers) >= 3:
         return []
-    if len(plain) == len(labels) and _all_sure(labels):
+    if len(plain) == len(labels) and all(label.confidence >= SURE for label in labels):
         return []
     worst = min(range(len(labels)), key=lambda i: (i in plain, labels[i].confidence))
     reason = f"its scale rests on few labels, and '{labels[worst].text}' may be misread"
@@ -257,11 +178,10 @@ def _bent(labels: Sequence[Label]) -> Scale | None:
         return None
     values, unit = ordered
     ticks = [Tick(lab.text, value, lab.pixel) for lab, value in zip(labels, values, strict=True)]
-    doubt = Doubt(
-        "uneven-scale", "its labels fit no linear or log scale, so values run from tick to tick"
-    )
+    reason = "its labels fit no linear or log scale, so values run from tick to tick"
+    doubts = () if is_symmetric_log(values) else (Doubt("uneven-scale", reason),)
     axis = Axis("other", tuple(bent_ticks(ticks, values)), unit=unit)
-    return Scale(axis, tuple(range(len(labels))), (doubt,))
+    return Scale(axis, tuple(range(len(labels))), doubts)
 
 
 def _categories(labels: Sequence[Label]) -> Scale:
@@ -269,7 +189,8 @@ def _categories(labels: Sequence[Label]) -> Scale:
     doubts = [
         Doubt("unread-tick", f"the label '{label.text}' may be misread", index)
         for index, label in enumerate(labels)
-        if not label.text or label.confidence < 0.5 ** max(len(label.text) / 4, 1)
+        # The confidence is for the whole text, of which a long name may spare a letter.
+        if not label.text or label.confidence < ILLEGIBLE ** max(len(label.text) / 4, 1)
     ]
     gaps = [after.pixel - before.pixel for before, after in pairwise(labels)]
     if gaps and max(gaps) > 1.7 * min(gaps):

@@ -18,14 +18,20 @@ SLIGHT_ROUNDING = 0.12  # of the step: 0.33 0.67 1.00 is a scale, but 1 2 3 5 is
 STEPS_IN_A_DECADE = 24  # text-less ticks that keep a straight run within 0.1% of a bent one
 
 
-def evenly_spaced(pixels: Array, tolerance: float) -> bool:
-    even = np.linspace(pixels[0], pixels[-1], len(pixels))
-    return bool(np.abs(pixels - even).max() <= tolerance)
+def unevenness(pixels: Array) -> float:
+    """How far the places stray from even steps between the outer two."""
+    return float(np.abs(pixels - np.linspace(pixels[0], pixels[-1], len(pixels))).max())
+
+
+def is_symmetric_log(values: Sequence[float]) -> bool:
+    """Whether the values are zero and powers of ten, with no power left out on either side."""
+    steps = [abs(math.log10(b / a)) for a, b in pairwise(values) if a * b > 0]
+    return 0 in values and len(steps) >= 2 and all(math.isclose(step, 1) for step in steps)
 
 
 def unrounded(pixels: Array, numerals: Sequence[Numeral], tolerance: float) -> Fit | None:
     """The linear scale whose even ticks print as these labels: `68 70 72 75`, or `1k 1k 2k`."""
-    if len(pixels) < 3 or not evenly_spaced(pixels, tolerance):
+    if len(pixels) < 3 or unevenness(pixels) > tolerance:
         return None
     printed = np.array([numeral.value for numeral in numerals])
     slack = np.array([numeral.grain for numeral in numerals]) * 0.5001

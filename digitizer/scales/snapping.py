@@ -1,0 +1,51 @@
+"""Moves a scale from its labels onto the ticks or grid lines that they name.
+
+Labels give the values, but their places only roughly. Which mark each names is settled for all
+at once, by the line that puts most of them exactly on a mark.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from digitizer.geometry import Array
+from digitizer.scales.fitting import Fit, least_squares, warped
+from digitizer.scales.labels import Marks
+
+MINOR = 0.7  # what a label earns on a minor mark, against 1 on a major one
+ASIDE = 0.15  # what it loses on a mark at the limit of its tolerance
+WORTH = 0.3  # what a label on a mark adds to the score of its scale
+MOST_TRIALS = 400
+
+
+def snapped(fit: Fit, pixels: Array, tolerances: Array, marks: Marks) -> Fit:
+    """The fit through the marks, with a higher score; unchanged if too few labels have one."""
+    if not marks.places:
+        return fit
+    rows = fit.inliers
+    amounts = warped(np.array([numeral.value for numeral in fit.chosen if numeral]), fit.warp)
+    places = np.array(marks.places)
+    aside = np.abs(places - pixels[rows, None]) / tolerances[rows, None]
+    labels, named = np.nonzero(aside <= 1)
+    worth = np.where(np.isin(places, marks.major), 1, MINOR)[named] - ASIDE * aside[labels, named]
+    amount, place = amounts[labels], places[named]
+    first, second = np.nonzero((amount > amount[:, None]) & (place != place[:, None]))
+    if not first.size:
+        return fit
+    trials = np.argsort(np.abs(amount[first] - amount[second]))[::-1][:MOST_TRIALS]
+    first, second = first[trials], second[trials]
+    slopes = (place[second] - place[first]) / (amount[second] - amount[first])
+    lines = place[first, None] + slopes[:, None] * (amount - amount[first, None])
+    misses = np.abs(lines - place) / marks.precision
+    earned = np.where(misses <= 1, worth * (1 - 0.1 * misses), 0)
+    by_label = np.maximum.reduceat(earned, np.flatnonzero(np.diff(labels, prepend=-1)), axis=1)
+    best = by_label.sum(axis=1).argmax()
+    on_marks = (earned[best] > 0) & np.isin(earned[best], by_label[best])
+    if on_marks.sum() < min(len(rows), max(3, 0.4 * len(rows))):
+        if len(rows) > 3 or len(set(labels)) > 2:  # any two marks lie on a line
+            return fit
+    slope, offset = least_squares(amount[on_marks], place[on_marks], np.ones(on_marks.sum()))
+    score = fit.score + WORTH * float(on_marks.sum())
+    return replace(fit, slope=slope, offset=offset, score=score, marked=int(on_marks.sum()))
