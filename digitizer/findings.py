@@ -169,6 +169,7 @@ class Contents:
     traces: tuple[Trace, ...] = ()
     guides: tuple[Guide, ...] = ()
     warnings: tuple[PanelWarning, ...] = ()
+    shade_keys: tuple[Key, ...] = ()  # entries that name a band or shade, and so need no series
 
 
 class MarkReader(Protocol):
