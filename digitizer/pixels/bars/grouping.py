@@ -15,6 +15,7 @@ from digitizer.findings import Key, Ruler
 from digitizer.geometry import Array
 from digitizer.pixels.bars.columns import Column, Segment
 from digitizer.pixels.bars.looks import Look, blend
+from digitizer.pixels.bars.stand import INK, apart
 
 FAR = 75.0  # the distance past which a swatch is not the sample of a fill
 ORDER_WORTH = 10.0  # the distance that it is worth for series to keep the legend's order
@@ -68,7 +69,7 @@ def _families(
     stacked = len(bars) > len({column.slot for column in columns})
     families = (None if stacked else _by_place(bars)) or _by_look(bars)
     _match(families, samples)
-    return _joined_by_keys(families)
+    return _joined(families)
 
 
 def _stray_segments(families: Sequence[Family], columns: int) -> set[Segment]:
@@ -275,19 +276,19 @@ def _assignment(distances: Array) -> list[int]:
     return min(chosen, sorted(chosen), key=lambda c: total(c) - bonus * (c == sorted(c)))
 
 
-def _joined_by_keys(families: Sequence[Family]) -> list[Family]:
-    """Series with one key are one, unless they have bars in the same group."""
-    joined: list[Family] = []
-    for family in families:
+def _joined(families: Sequence[Family]) -> list[Family]:
+    """Series that share no group are one if they have one key, or no key and one colour."""
+    kept: list[Family] = []
+    for family in sorted(families, key=lambda family: not family.keys):
         groups = {bar.group for bar in family.bars}
-        for other in joined:
-            if (
-                family.keys
-                and family.keys == other.keys
-                and groups.isdisjoint(b.group for b in other.bars)
-            ):
+        for other in kept:
+            one_color = apart(family.look.ground, other.look.ground) < INK
+            is_same = family.keys == other.keys if family.keys else one_color
+            if is_same and groups.isdisjoint(bar.group for bar in other.bars):
                 other.bars += family.bars
                 break
         else:
-            joined.append(family)
-    return joined
+            kept.append(family)
+    return [family for family in families if family in kept]
+
+

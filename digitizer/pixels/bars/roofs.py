@@ -35,7 +35,10 @@ def ruled_rows(stand: Stand, walls: Array, inked: Mask) -> Array:
     marked = outside & inked[:rows, ::2]
     counts = marked.sum(axis=1)
     strength = (stand.contrast[stand.base :][:rows, ::2] * marked).sum(axis=1) / (counts + 1e-6)
-    return np.where(counts > COVERAGE * outside.sum(axis=1), strength, 0)
+    # A tick may fill a narrow margin, but it does not cross the gaps between the bars.
+    is_open = walls[::2] <= np.arange(rows)[:, None]
+    crosses = (is_open & inked[:rows, ::2]).sum(axis=1) > 0.25 * is_open.sum(axis=1)
+    return np.where(crosses & (counts > COVERAGE * outside.sum(axis=1)), strength, 0)
 
 
 def find_roofs(stand: Stand, walls: Array, beams: Mask, ruled: Array, floor: int) -> Array:

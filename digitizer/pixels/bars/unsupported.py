@@ -26,7 +26,8 @@ def color_field(scene: Scene, plot: Plot) -> PanelWarning | None:
     codes = (samples[even] >> 4).astype(np.int32) @ np.array([256, 16, 1])
     shares = np.bincount(codes, minlength=1) / even.size
     colors = np.count_nonzero(shares > 0.004)
-    is_field = colors >= MANY_COLORS and shares.max() < 0.2
+    paper = np.mean(apart(samples, scene.pixels[0, 0]) < INK)
+    is_field = colors >= MANY_COLORS and shares.max() < 0.3 and paper < 0.08
     if is_categorical(plot.x) and is_categorical(plot.y):  # a confusion matrix is mostly pale
         is_field = colors >= 5 and shares.sum() - shares.max() > 0.12
     return _refusal("a heat map or a picture", plot) if is_field else None
