@@ -68,7 +68,7 @@ class Block:
         """Left to right, each from the top."""
         columns: list[list[Pair]] = []
         for pair in sorted(self.pairs, key=lambda pair: pair.swatch.centre[0]):
-            if columns and pair.swatch.centre[0] - columns[-1][-1].swatch.centre[0] < self.unit:
+            if columns and any(pair.swatch.left < other.swatch.right for other in columns[-1]):
                 columns[-1].append(pair)
             else:
                 columns.append([pair])

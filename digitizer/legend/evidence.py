@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import statistics
 from collections.abc import Sequence
 
 from digitizer.colors import is_grey
 from digitizer.findings import Plot, Scene
 from digitizer.geometry import Box
 from digitizer.legend.blocks import ALIGNED, Block, Pair
-from digitizer.legend.ink import look_alike, runs_on
+from digitizer.legend.ink import look_alike, share_beyond
+
+# The share of its way that a line has inked.
+DOTTED = 0.25
+DASHED = 0.55
 
 # In text heights.
 FRAME_PADDING = 3.5
@@ -61,12 +66,12 @@ def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plo
         return False
     if len(block.pitches) > 1 and max(block.pitches) - min(block.pitches) <= ALIGNED * unit:
         return True  # labelled points may line up, but not at even steps
-    ends = sum(runs_on(pair.swatch, pair.text_is_right, unit, scene.pixels) for pair in pairs)
-    if 2 * ends > len(pairs):
-        return False
+    shares = [share_beyond(p.swatch, p.text_is_right, unit, scene.pixels) for p in pairs]
     if len(pairs) == 1:
-        return _is_lone_entry(pairs[0], hosts[0], False)
-    return all(pair.swatch.width > 1.5 * unit for pair in pairs) or _is_close_set(block)
+        return shares[0] < DOTTED and _is_lone_entry(pairs[0], hosts[0], False)
+    if statistics.median_low(shares) > DASHED:
+        return False
+    return any(pair.swatch.width > 1.5 * unit for pair in pairs) or _is_close_set(block)
 
 
 def _is_lone_entry(pair: Pair, host: Box | None, is_framed: bool) -> bool:
@@ -76,18 +81,21 @@ def _is_lone_entry(pair: Pair, host: Box | None, is_framed: bool) -> bool:
         return True
     if pair.phrase.is_number or sum(letter.isalnum() for letter in text) < 2:
         return False
-    if not unit / 2 <= pair.swatch.width <= WIDEST_SWATCH * unit:
+    if not unit / 3 <= pair.swatch.width <= WIDEST_SWATCH * unit:
         return False
-    if pair.swatch.width > 1.5 * unit:
-        return not host or pair.gap > unit / 4  # a leader line comes closer
+    is_wide = pair.swatch.width > 1.5 * unit
     if not host:
-        return pair.text_is_right and is_grey(pair.phrase.color)  # rather than a link's icon
+        # A small mark by coloured text is the icon of a link.
+        return is_wide or (pair.text_is_right and is_grey(pair.phrase.color))
     box = pair.box
     margins = (
         min(box.left - host.left, host.right - box.right),
         min(box.top - host.top, host.bottom - box.bottom),
     )
-    return pair.text_is_right and all(0 < margin <= CORNER * unit for margin in margins)
+    by_edge = [margin <= CORNER * unit for margin in margins]
+    if is_wide:
+        return any(by_edge) and pair.gap > unit / 4  # a leader line comes closer
+    return all(by_edge) and min(margins) > 0 and pair.text_is_right
 
 
 def _are_values(block: Block, host: Box) -> bool:

@@ -10,7 +10,7 @@ from digitizer.findings import Entry, Legend, Plot, Scene, Word
 from digitizer.geometry import Box
 from digitizer.legend.blocks import ALIGNED, Block, Pair, are_flush, blocks_of
 from digitizer.legend.evidence import frame_of, is_legend
-from digitizer.legend.ink import ink_of, look_alike
+from digitizer.legend.ink import ink_of, is_tinted, look_alike
 from digitizer.legend.phrases import Phrase, is_level, phrases_of
 from digitizer.legend.wording import subheadings, title_of, with_hanging_lines
 
@@ -59,7 +59,7 @@ def _best_blocks(
         if 2 * len(free) <= len(block.pairs):
             continue
         for part in _parts(Block(tuple(free)), scene, plots):
-            whole = _with_missed_entries(part, spare, scene)
+            whole = _with_missed_entries(_evened(part), spare, scene)
             if is_legend(part, frame_of(whole, scene, plots), scene, plots):
                 taken.update(item for p in whole.pairs for item in (p.swatch, *p.phrase.words))
                 spare[:] = [line for line in spare if line.words[0] not in taken]
@@ -84,6 +84,20 @@ def _parts(block: Block, scene: Scene, plots: Sequence[Plot]) -> list[Block]:
             parts.append([])
         parts[-1] += column
     return [Block(tuple(part)) for part in parts]
+
+
+def _evened(block: Block) -> Block:
+    """Widens a swatch of which only one end was found to the like of its column."""
+    pairs = []
+    for column in block.columns:
+        usual = sorted((p.swatch for p in column), key=lambda box: box.width)[len(column) // 2]
+        for pair in column:
+            swatch = pair.swatch
+            is_off = abs(swatch.centre[0] - usual.centre[0]) > ALIGNED * block.unit
+            if is_off and swatch.width < usual.width:
+                swatch = Box.around([swatch, usual.moved(0, swatch.centre[1] - usual.centre[1])])
+            pairs.append(Pair(swatch, pair.phrase))
+    return Block(tuple(pairs))
 
 
 def _with_missed_entries(block: Block, spare: Sequence[Phrase], scene: Scene) -> Block:
@@ -123,7 +137,7 @@ def _swatch_like(pair: Pair, line: Phrase, block: Block) -> Box | None:
 def _is_drawn(swatch: Box, unit: float, scene: Scene) -> bool:
     room = swatch.grown(0, unit / 5)
     has_text = any(word.box.intersection(room).area and len(word.text) > 2 for word in scene.words)
-    return not has_text and ink_of(room, scene.pixels) is not None
+    return not has_text and bool(ink_of(room, scene.pixels) or is_tinted(swatch, scene.pixels))
 
 
 def _legend(
@@ -136,7 +150,7 @@ def _legend(
             pair.phrase.text,
             pair.swatch,
             pair.phrase.words,
-            first_group + sum(heading.box.top < pair.swatch.top for heading in headings),
+            first_group + sum(_precedes(heading.box, pair.swatch) for heading in headings),
         )
         for column in block.columns
         for pair in column
@@ -144,3 +158,8 @@ def _legend(
     words = tuple(word for phrase in (title, *headings) if phrase for word in phrase.words)
     box = Box.around([frame or block.box, block.box, *(word.box for word in words)])
     return Legend(box, entries, title.text if title else None, words)
+
+
+def _precedes(heading: Box, swatch: Box) -> bool:
+    is_in_row = heading.top < swatch.centre[1] < heading.bottom
+    return heading.left < swatch.left if is_in_row else heading.top < swatch.top

@@ -21,20 +21,20 @@ def look_alike(a: Box, b: Box, pixels: Picture) -> bool:
     return bool(cv2.absdiff(one, other).max() < CONTRAST / 2)
 
 
-def runs_on(swatch: Box, leftwards: bool, unit: float, pixels: Picture) -> bool:
-    """Whether the ink goes on to one side, as a line does from its last point."""
+def share_beyond(swatch: Box, leftwards: bool, unit: float, pixels: Picture) -> float:
+    """How much of the way to one side has the same ink, as it has where a line ends here."""
     ink = ink_of(swatch, pixels)
     left = swatch.left - 1.5 * unit - 1 if leftwards else swatch.right + 1
     beyond = Box(left, swatch.top - 1.5 * unit, left + 1.5 * unit, swatch.bottom + 1.5 * unit)
     if ink is None or not pixels[beyond.slices()].size:
-        return False
+        return 0.0
     paper = _paper(swatch, pixels)
     shades = pixels[beyond.slices()] - paper
     full = np.subtract(ink, paper)
     strength = shades @ full / (full @ full)
     off_color = np.abs(shades - strength[..., None] * full).max(axis=2)
     is_same = (strength > 0.3) & (off_color < CONTRAST)
-    return bool(is_same.any(axis=0).mean() > 0.7)
+    return float(is_same.any(axis=0).mean())
 
 
 def ink_of(box: Box, pixels: Picture) -> Rgb | None:
@@ -45,6 +45,13 @@ def ink_of(box: Box, pixels: Picture) -> Rgb | None:
         return None
     red, green, blue = np.median(colors[contrast >= 0.8 * contrast.max()], axis=0)
     return int(red), int(green), int(blue)
+
+
+def is_tinted(box: Box, pixels: Picture) -> bool:
+    """Whether a box is filled with a colour that is too pale to count as ink."""
+    colors = pixels[box.slices()].reshape(-1, 3)
+    paper = _paper(box.grown(box.width / 4, 0), pixels)
+    return bool(colors.size and np.abs(np.median(colors, axis=0) - paper).max() > CONTRAST / 4)
 
 
 def _paper(box: Box, pixels: Picture) -> Array:

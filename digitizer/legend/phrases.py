@@ -14,7 +14,7 @@ from digitizer.geometry import Box, Rgb
 WIDEST_SPACE = 1.2  # that of a fixed-width font
 NARROWEST_SPACE = 0.25
 
-_NUMBER = re.compile(r"[(\[]?[-−+~≈$€£]?\s?[\d.,\s]*\d\.?\s?(%|[kKMBx×]|pp)?[)\]]?\**")
+_NUMBER = re.compile(r"[(\[]?[-−+~≈$€£]?\s?[\d.,\s]*\d[.⁻⁰¹²³⁴-⁹]*\s?(%|[kKMBx×]|pp)?[)\]]?\**")
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,9 @@ def _reads_on(line: Phrase, below: Phrase, block: Block) -> bool:
 
 
 def subheadings(block: Block, spare: Sequence[Phrase]) -> list[Phrase]:
-    """Lines between the entries of a column."""
+    """Lines between the entries of a column, or words between those of a single row."""
+    if not block.pitches:
+        return [line for line in spare if block.box.contains(*line.box.centre)]
     return [
         line
         for line in spare

@@ -44,30 +44,31 @@ def find_swatches(
     pixels: Picture, maps: InkMaps, words: Sequence[Word], text_height: float
 ) -> tuple[Box, ...]:
     """What the network marks, and ink beside words that repeats in a row or a column."""
-    texts = [word for word in words if _is_text(word, maps, text_height)]
     written = np.zeros(pixels.shape[:2], bool)
-    for word in texts:
-        written[word.box.grown(0.5, 1).slices()] = True
+    for word in words:
+        if _is_text(word, maps, text_height):
+            written[word.box.grown(0.5, 1).slices()] = True
     beside = [
         _Beside(box, word, leftwards)
-        for word in texts
-        if abs(word.angle) < 10
+        for word in words
+        if abs(word.angle) < 10 and _mean(maps.swatch, word.box) < LIKELY
         for leftwards in (True, False)
         if (box := _ink_beside(pixels, maps, written, word, leftwards))
     ]
-    found = [
-        one.box
-        for one in beside
-        if _mean(maps.swatch, one.box) >= POSSIBLE or any(_repeats(one, o) for o in beside)
+    sure = [one for one in beside if _mean(maps.swatch, one.box) >= POSSIBLE]
+    unsure = [one for one in beside if all(one.word is not other.word for other in sure)]
+    found = [one.box for one in sure] + [
+        one.box for one in unsure if any(_repeats(one, other) for other in (*sure, *unsure))
     ]
-    return _distinct([*found, *_marked(pixels, maps, written, text_height)])
+    marked = list(_marked(pixels, maps, written, text_height))
+    return _distinct([*(_reconciled(box, marked, maps, text_height) for box in found), *marked])
 
 
 def _is_text(word: Word, maps: InkMaps, text_height: float) -> bool:
     """Markers and hatches are often read as a doubtful letter or two, or as small print."""
     is_slight = len(word.text) <= 2 or word.height < 0.75 * text_height
     is_doubtful = word.confidence < 0.8 and not word.foreign
-    return _mean(maps.swatch, word.box) < (POSSIBLE if is_slight and is_doubtful else LIKELY)
+    return not (is_slight and is_doubtful) and _mean(maps.swatch, word.box) < LIKELY
 
 
 def _ink_beside(
@@ -131,6 +132,18 @@ def _marked(pixels: Picture, maps: InkMaps, written: Mask, unit: float) -> Itera
             yield Box.around(inside) if inside else blob
 
 
+def _reconciled(ink: Box, marked: Sequence[Box], maps: InkMaps, unit: float) -> Box:
+    """Either may have missed a dash. But ink of another height has strayed into the data."""
+    for box in marked:
+        if not box.intersection(ink).area:
+            continue
+        if abs(box.height - ink.height) <= unit / 2:
+            ink = Box.around([ink, box])
+        elif _mean(maps.swatch, ink) < _mean(maps.swatch, box) / 2:
+            return box
+    return ink
+
+
 def _distinct(boxes: Sequence[Box]) -> tuple[Box, ...]:
     """Of boxes that overlap, the first."""
     kept: list[Box] = []
@@ -153,9 +166,9 @@ class _Ink:
 
     def slice_of_stack(self, piece: Box, word: Word) -> Box | None:
         """The part beside a word, if the piece is a stack of patches that touch."""
-        middle, half = word.box.centre[1], word.height / 2
+        middle, half = word.box.centre[1], OFF_LINE * word.height
         part = Box(piece.left, middle - half, piece.right, middle + half)
-        if piece.height < 4 * half or piece.width < 1.5 * half or piece.top > part.top:
+        if piece.height < 3.5 * half or piece.width < half or piece.top > part.top:
             return None
         inked = self.mask[part.moved(-self.left, -self.top).slices()]
         sides = inked[:, :2], inked[:, -2:]

@@ -9,12 +9,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from digitizer.assignment import assign
+from digitizer.calibration import Calibration
 from digitizer.colors import distance, is_grey
 from digitizer.findings import Guide, Plot, Scene, Trace, Word
 from digitizer.geometry import Array, Box
 from digitizer.legend.blocks import are_flush
 from digitizer.legend.likeness import OTHER_COLOR, color_mismatch
 from digitizer.legend.phrases import Phrase, joined, phrases_of
+from digitizer.scales.numerals import numerals
 from digitizer.series.leaders import gaps_to, leader_tip
 
 # In text heights.
@@ -80,7 +82,7 @@ def names_of_traces(
 ) -> dict[int, Naming]:
     """By the place of each trace that a label names, that label."""
     paths = [_path(trace, scene.text_height) for trace in traces]
-    names = _without_values(labels, traces, paths)
+    names = _without_values(labels, traces, plot)
     if not names or not traces:
         return {}
     tips = [leader_tip(label, scene) if is_grey(label.color) else None for label in names]
@@ -95,6 +97,7 @@ def names_of_traces(
             for trace, path in zip(traces, paths, strict=True)
         ]
     )
+    costs += [1 - min(word.confidence for word in label.words) for label in names]
     chosen = assign(costs, BESIDE)
     sure = {
         row
@@ -113,16 +116,26 @@ def names_of_traces(
     }
 
 
-def _without_values(
-    labels: Sequence[Phrase], traces: Sequence[Trace], paths: Sequence[Array]
-) -> list[Phrase]:
-    """Numbers name series only where there are no more of them than series."""
+def _without_values(labels: Sequence[Phrase], traces: Sequence[Trace], plot: Plot) -> list[Phrase]:
+    """Numbers name lines only where they are few, and are not the heights that they stand at."""
     numbers = [label for label in labels if label.is_number]
-    if 1 < len(numbers) <= len(traces) and all(trace.kind != "bars" for trace in traces):
-        words = len(labels) - len(numbers)
-        if words < len(traces) and all(len(path) > 1 for path in paths):
-            return list(labels)
-    return [label for label in labels if not label.is_number]
+    lines = sum(trace.kind == "curve" or bool(trace.style.line) for trace in traces)
+    are_names = (
+        1 < len(numbers) <= lines
+        and len(labels) - len(numbers) < lines
+        and not all(_is_own_height(number, plot) for number in numbers)
+    )
+    return [label for label in labels if are_names or not label.is_number]
+
+
+def _is_own_height(label: Phrase, plot: Plot) -> bool:
+    return any(
+        abs(Calibration(ruler.axis).pixel(numeral.value) - label.box.centre[1])
+        < MARGIN * label.height
+        for ruler in (plot.y, plot.y2)
+        if ruler and len(ruler.axis.ticks) > 1
+        for numeral in numerals(label.text)
+    )
 
 
 def _cost(
@@ -134,7 +147,7 @@ def _cost(
         shade = min(distance(label.color, trace.style.color) / OTHER_COLOR, 1.5)
         is_main = trace.kind == "points"  # rather than the line that was fitted to them
         return shade + gap / (gap + 2 * BESIDE) - is_main / 2
-    if not is_grey(label.color) or trace.kind == "bars":
+    if not is_grey(label.color) or is_coded or trace.kind == "bars":
         return math.inf
     if tip is not None:
         gap = min(gap + 1, float(np.hypot(*(path - tip).T).min()) / label.height)

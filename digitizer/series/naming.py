@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from digitizer.colors import distance
+from digitizer.colors import distance, is_grey
 from digitizer.findings import Contents, Guide, Key, Plot, Scene, Trace, Word
 from digitizer.geometry import Box
 from digitizer.legend.phrases import Phrase
 from digitizer.model import PanelWarning
 from digitizer.series import keying
 from digitizer.series.labels import labels_of, name_of_guide, names_of_traces, split_by_labels
+from digitizer.series.merging import merged
 
-SURE_TEXT = 0.5  # the reader's confidence below which a name is as likely misread as not
+LIKELY = 0.5
+SYLLABLE = 4  # letters: a slip in a longer name leaves it recognizable
 _HINT = "--color NAME=COLOR ties a name to a colour"
 
 
@@ -32,12 +36,17 @@ def name_traces(
     else:
         traces = keying.with_keys(traces, keys)
     unused = [key for key in keys if not any(key in trace.keys for trace in traces)]
+    traces = merged(traces, slack=scene.text_height / 2)
     traces = _with_labels(traces, forms, labels, plot, scene, warnings)
     traces = sorted(map(_with_key_names, traces), key=lambda trace: _rank(trace, keys))
     spare = [label for label in labels if not any(label.text in (t.name or "") for t in traces)]
     guides = _named_guides(contents.guides, unused, spare)
-    missing = [key for key in unused if all(guide.name != key.entry.name for guide in guides)]
-    warnings += _doubts(traces, missing, bool(keys), plot)
+    missing = [
+        key
+        for key in unused
+        if all(guide.name != key.entry.name for guide in guides) and not _is_for_all(key, keys)
+    ]
+    warnings += _doubts(traces, missing, needs_names=bool(keys) or len(traces) > 1 + bool(plot.y2))
     return Contents(tuple(traces), tuple(guides), tuple(warnings))
 
 
@@ -62,6 +71,7 @@ def _with_labels(
         fellows = [p for p in places if distance(traces[p].style.color, color) < keying.ONE_COLOR]
         for place in fellows if forms else [places[row]]:
             named[place] = replace(traces[place], name=naming.label.text)
+        warnings += _misread(naming.label.words)
         if naming.is_doubtful and not forms:
             message = f"the label {naming.label.text!r} may belong to another series; {_HINT}"
             warnings.append(PanelWarning("doubtful-name", message, naming.label.box))
@@ -92,8 +102,15 @@ def _named_guides(
     return named
 
 
+def _is_for_all(key: Key, keys: Sequence[Key]) -> bool:
+    """A lone grey entry under a heading of its own tells what all the series have in common."""
+    groups = [other.entry.group for other in keys]
+    is_alone = groups.count(key.entry.group) == 1 < max(map(groups.count, groups))
+    return is_alone and is_grey(key.style.color) and bool(key.entry.words)
+
+
 def _doubts(
-    traces: Sequence[Trace], missing: Sequence[Key], has_legend: bool, plot: Plot
+    traces: Sequence[Trace], missing: Sequence[Key], needs_names: bool
 ) -> Iterator[PanelWarning]:
     for entry in (key.entry for key in missing if not key.entry.shared):
         if entry.words:
@@ -101,28 +118,33 @@ def _doubts(
             yield PanelWarning("missing-series", message, entry.swatch)
         else:
             message = f"nothing is drawn in the colour that --color gives for {entry.name!r}"
-            yield PanelWarning("missing-series", message, plot.box)
+            yield PanelWarning("missing-series", message)
     unnamed = sum(not trace.name for trace in traces)
-    if unnamed and (len(traces) > 1 or has_legend):
+    if unnamed and needs_names:
         message = f"no legend entry or label names {unnamed} of the {len(traces)} series; {_HINT}"
-        yield PanelWarning("unnamed-series", message, plot.box)
+        yield PanelWarning("unnamed-series", message)
     names = [trace.name for trace in traces if trace.name]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         message = f"{names.count(repeated)} series have the name {repeated!r}; {_HINT}"
-        yield PanelWarning("repeated-name", message, plot.box)
+        yield PanelWarning("repeated-name", message)
     if pair := keying.confusable(traces):
         message = f"{pair[0].name!r} and {pair[1].name!r} look alike and may be swapped"
         swatches = Box.around(trace.keys[0].entry.swatch for trace in pair)
         yield PanelWarning("doubtful-name", message, swatches)
-    yield from _unread_names(traces)
+    yield from _misread([word for t in traces for key in t.keys for word in key.entry.words])
 
 
-def _unread_names(traces: Sequence[Trace]) -> Iterator[PanelWarning]:
-    for key in (key for trace in traces for key in trace.keys):
-        for word in key.entry.words:
-            if word.foreign:
-                message = "a legend entry is in another script; give --ocr tesseract and --lang"
-                yield PanelWarning("unread-name", message, word.box)
-            elif word.confidence < SURE_TEXT:
-                message = f"the legend entry {key.entry.name!r} may be misread"
-                yield PanelWarning("unread-name", message, word.box)
+def _misread(words: Sequence[Word]) -> Iterator[PanelWarning]:
+    """A doubtful digit makes another name of it, and so does any slip in a short one."""
+    for word in words:
+        rivals = [guess for guess in word.guesses[:1] if _digits(guess) != _digits(word.text)]
+        syllables = 1 if rivals else max(len(word.text) / SYLLABLE, 1)
+        if word.foreign:
+            message = "a series' name is in another script; give --ocr tesseract and --lang"
+            yield PanelWarning("unread-name", message, word.box)
+        elif word.confidence < LIKELY**syllables:
+            yield PanelWarning("unread-name", f"the name {word.text!r} may be misread", word.box)
+
+
+def _digits(text: str) -> list[str]:
+    return re.findall(r"\d", unicodedata.normalize("NFKC", text))

@@ -39,7 +39,7 @@ def sides_of(traces: Sequence[Trace], plot: Plot) -> tuple[list[Side], list[Pane
         "nothing in the picture says which y axis each series belongs to; "
         "compare the `axis` of each with the caption"
     )
-    return sides, [PanelWarning("twin-axis-guess", message, plot.box)]
+    return sides, [PanelWarning("twin-axis-guess", message)]
 
 
 def _by_side_word(trace: Trace) -> Side | None:

@@ -26,7 +26,7 @@ def to_panel(plot: Plot, contents: Contents, legends: Sequence[Legend], scene: S
         warnings += doubts
     if not series and not warnings:
         message = "no series was found in the plot area; --color NAME=COLOR says what to look for"
-        warnings.append(PanelWarning("no-series", message, plot.box))
+        warnings.append(PanelWarning("no-series", message))
     return Panel(
         box=plot.box,
         status="review" if series else "failed",
@@ -58,7 +58,7 @@ def _with_numbered_groups(plot: Plot, traces: Sequence[Trace]) -> Plot:
     centres = positions.ordinals(boxes, horizontal)
     ticks = tuple(Tick("", str(count), centre) for count, centre in enumerate(centres, 1))
     message = "no labels were read for the bars, so they are numbered; give --{}-ticks"
-    doubt = PanelWarning("unlabelled-bars", message.format("y" if horizontal else "x"), plot.box)
+    doubt = PanelWarning("unlabelled-bars", message.format("y" if horizontal else "x"))
     ruler = Ruler(Axis("category", ticks), warnings=(doubt,))
     return replace(plot, y=ruler) if horizontal else replace(plot, x=ruler)
 
@@ -89,7 +89,7 @@ def _all_series(
                 f"{name!r} has points between the category labels, which took the nearest; "
                 f"give --{'y' if sideways else 'x'}-ticks if labels were left out"
             )
-            warnings.append(PanelWarning("between-categories", message, plot.box))
+            warnings.append(PanelWarning("between-categories", message))
         places = positions.snapped(along, pixels, scene.resolution)
         gauge = _Gauge(Calibration(along), Calibration(across), scene.resolution, sideways)
         yield Series(

@@ -1,0 +1,55 @@
+"""Puts together a named series that was read in parts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from digitizer.findings import Mark, Trace
+from digitizer.legend.likeness import CONTRADICTION, mismatch
+from digitizer.series.keying import look_of
+
+
+def merged(traces: Sequence[Trace], slack: float) -> list[Trace]:
+    """Joins to each keyed series the traces that look like it and fill its gaps.
+
+    Parts may overlap along x by `slack` pixels.
+    """
+    wholes: list[Trace] = []
+    for part in sorted(traces, key=lambda trace: not trace.keys):
+        for place, whole in enumerate(wholes):
+            if _belongs(part, whole) and _fills_gaps(part, whole, slack):
+                wholes[place] = replace(whole, marks=_together(whole, part))
+                break
+        else:
+            wholes.append(part)
+    return wholes
+
+
+def _belongs(part: Trace, whole: Trace) -> bool:
+    return (
+        bool(whole.keys)
+        and part.keys in (whole.keys, ())
+        and (part.kind, part.horizontal, part.name) == (whole.kind, whole.horizontal, whole.name)
+        and mismatch(look_of(part), look_of(whole)) < CONTRADICTION * (1 + bool(part.keys)) / 2
+    )
+
+
+def _fills_gaps(part: Trace, whole: Trace, slack: float) -> bool:
+    new, old = ([m.y if t.horizontal else m.x for m in t.marks] for t in (part, whole))
+    if part.kind == "bars":
+        return all(abs(a - b) > slack for a in new for b in old)
+    is_loose = part.kind == "points" and not (part.style.line and whole.style.line)
+    return is_loose or min(new) > max(old) - slack or max(new) < min(old) + slack
+
+
+def _together(whole: Trace, part: Trace) -> tuple[Mark, ...]:
+    if whole.kind != "curve":
+        return tuple(
+            sorted(whole.marks + part.marks, key=lambda m: m.y if whole.horizontal else m.x)
+        )
+    first, second = sorted((whole.marks, part.marks), key=lambda marks: min(m.x for m in marks))
+    pieces = [*((0, m.segment) for m in first), *((1, m.segment) for m in second)]
+    numbers = {piece: number for number, piece in enumerate(dict.fromkeys(pieces), 1)}
+    marks = zip(first + second, pieces, strict=True)
+    return tuple(replace(mark, segment=numbers[piece]) for mark, piece in marks)
