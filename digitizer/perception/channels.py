@@ -23,7 +23,9 @@ UNIT_SIZE = 10.0  # sizes and heights come as the logarithm of their ratio to th
 PATCH_SIDE = 24
 LEAST_PATCH_SPAN = 12  # pixels
 SHAPE = slice(0, len(MARKER_SHAPES))
-HOLLOW = SHAPE.stop
+# Its `VERDICT` is added to the logit of the peak's height, to give the odds that it is a marker.
+HOLLOW, VERDICT = SHAPE.stop, SHAPE.stop + 1
+LOOK_CHANNELS = VERDICT + 1
 
 
 def ink_of(pixels: Picture) -> Picture:

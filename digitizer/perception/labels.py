@@ -11,13 +11,13 @@ import numpy as np
 from digitizer.geometry import Array, Box
 from digitizer.perception import channels
 from digitizer.perception.channels import COARSE_CELL, DIRECTIONS, FINE_CELL
+from digitizer.perception.maps import Spots
 from digitizer.perception.network import Outputs
 
 CORE_LEVEL = 110  # of 255
 SURE_CORE_LEVEL = 140  # a core must reach this somewhere
 TEXT_LEVEL = 115
 REACH = 0.9  # how far a label's box may lie from its core, in digit heights
-GLYPH_CELLS = 40  # the most in the core of a single letter
 DIRECTION_PRIORS = (3, 2, 1, 1, 1, 1)  # real charts turn their text less than the drawn ones
 SAME_SLANT = 12  # degrees within which slanted labels are taken to share their angle
 
@@ -47,7 +47,7 @@ class Label:
         return Box(*map(float, box)).grown(self.cell_size / 2)
 
 
-def find_labels(outputs: Outputs) -> list[Label]:
+def find_labels(outputs: Outputs, spots: Spots) -> list[Label]:
     core = outputs.plane("core")
     cores = _sure_cores(core)
     if not cores.any():
@@ -59,12 +59,25 @@ def find_labels(outputs: Outputs) -> list[Label]:
     order = np.argsort(owners[rows, columns], kind="stable")
     cells = np.column_stack([columns, rows])[order]
     groups = np.split(cells, np.flatnonzero(np.diff(owners[cells[:, 1], cells[:, 0]])) + 1)
+    marked = _marker_cells(spots, core.shape, outputs.scale / FINE_CELL)
     labels = []
     for group in groups:
         off_core = distances[group[:, 1], group[:, 0]]
-        if not _is_data(outputs, group[off_core == 0]):
+        x, y = group[off_core == 0].T
+        # A hollow marker looks like an O, and a dash like an I. The likelier reading wins.
+        if core[y, x].mean() >= max(marked[y, x].mean(), outputs.plane("line")[y, x].mean()):
             labels.append(_label(outputs, group, off_core))
     return _sharing_slants(labels)
+
+
+def _marker_cells(spots: Spots, shape: tuple[int, ...], factor: float) -> Array:
+    """For each cell, the score of the best marker that covers it, from 0 to 255."""
+    marked = np.zeros(shape, np.uint8)
+    reaches = (0.6 * spots.sizes)[:, None]
+    boxes = (np.hstack([spots.centres - reaches, spots.centres + reaches]) * factor).tolist()
+    for box, score in zip(boxes[::-1], spots.scores[::-1].tolist(), strict=True):
+        marked[Box(*box).slices()] = 255 * score
+    return marked
 
 
 def _sure_cores(core: Array) -> Array:
@@ -72,16 +85,6 @@ def _sure_cores(core: Array) -> Array:
     sure = np.zeros(count, bool)
     sure[parts[core >= SURE_CORE_LEVEL]] = True
     return np.asarray(sure[parts])
-
-
-def _is_data(outputs: Outputs, core: Array) -> bool:
-    """A hollow marker looks like an O, and a dash like an I. The likelier reading wins."""
-    text, marker, line = (
-        outputs.plane(name)[core[:, 1], core[:, 0]] for name in ("core", "centre", "line")
-    )
-    return bool(
-        line.mean() > text.mean() or (len(core) < GLYPH_CELLS and marker.max() > text.mean())
-    )
 
 
 def _label(outputs: Outputs, cells: Array, distances: Array) -> Label:

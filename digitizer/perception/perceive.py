@@ -12,7 +12,7 @@ import numpy as np
 from digitizer.findings import Scene
 from digitizer.geometry import Array, Picture
 from digitizer.perception.channels import FINE, FINE_CELL
-from digitizer.perception.maps import InkMaps
+from digitizer.perception.maps import InkMaps, Spots
 from digitizer.perception.network import Outputs, resized, run_network
 from digitizer.perception.rules import find_rules
 from digitizer.perception.sizing import IDEAL, network_scale
@@ -41,20 +41,22 @@ class Perception:
 def perceive(pixels: Picture, engine: Engine) -> Perception:
     rotation = find_skew(pixels)
     upright = turned(pixels, rotation)
-    outputs, labels = look_at(upright)
-    if quarter := find_quarter_turn(labels):
+    look = look_at(upright)
+    if quarter := find_quarter_turn(look.labels):
         rotation += quarter
         upright = turned(pixels, rotation)
-        outputs, labels = look_at(upright)
+        look = look_at(upright)
     height, width = upright.shape[:2]
-    scale = max(outputs.scale, min(math.sqrt(SCENE_PIXELS / (height * width)), 1))
+    scale = max(look.outputs.scale, min(math.sqrt(SCENE_PIXELS / (height * width)), 1))
     working = resized(upright, scale)
     words = tuple(
         replace(word, box=word.box.scaled(scale), height=word.height * scale)
-        for word in read_labels(upright, labels, engine)
+        for word in read_labels(upright, look.labels, engine)
     )
-    text_height = statistics.median([w.height for w in words] or [IDEAL * scale / outputs.scale])
-    maps = ink_maps(outputs, working, scale)
+    text_height = statistics.median(
+        [w.height for w in words] or [IDEAL * scale / look.outputs.scale]
+    )
+    maps = _ink_maps(look.outputs, look.spots, working, scale)
     rules = find_rules(working, maps, text_height)
     swatches = find_swatches(working, maps, words, text_height)
     scene = Scene(working, words, rules, swatches, text_height)
@@ -63,10 +65,11 @@ def perceive(pixels: Picture, engine: Engine) -> Perception:
 
 def see(pixels: Picture, text_height: float) -> InkMaps:
     """The maps of an upright picture whose text height is known, in its own pixels."""
-    return ink_maps(run_network(pixels, network_scale(pixels, text_height)), pixels, 1)
+    outputs = run_network(pixels, network_scale(pixels, text_height))
+    return _ink_maps(outputs, find_spots(outputs), pixels, 1)
 
 
-def ink_maps(outputs: Outputs, working: Picture, scale: float) -> InkMaps:
+def _ink_maps(outputs: Outputs, spots: Spots, working: Picture, scale: float) -> InkMaps:
     """The network's output in the pixels of `working`, which is the picture resized by `scale`."""
     factor = FINE_CELL * scale / outputs.scale
 
@@ -76,4 +79,5 @@ def ink_maps(outputs: Outputs, working: Picture, scale: float) -> InkMaps:
         return np.pad(plane[: working.shape[0], : working.shape[1]], short, mode="edge")
 
     planes = {field.name: enlarged(field.name) for field in fields(InkMaps) if field.name in FINE}
-    return InkMaps(**planes, spots=find_spots(outputs, scale))
+    spots = replace(spots, centres=spots.centres * scale, sizes=spots.sizes * scale)
+    return InkMaps(**planes, spots=spots)

@@ -1,5 +1,7 @@
 """Finds the markers' centres in the network's output."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -8,14 +10,45 @@ from digitizer.perception import channels
 from digitizer.perception.maps import Spots
 from digitizer.perception.network import Outputs, forward
 
-FAINTEST = 0.12  # lower peaks are almost never markers
+FAINTEST_PEAK = 0.025
+FAINTEST_SPOT = 0.12  # lower scores are almost never markers
 BATCH = 256  # bounds the memory for patches
 
 
-def find_spots(outputs: Outputs, scale: float) -> Spots:
-    """The peaks, strongest first, in the pixels of the picture resized by `scale`."""
-    heat = np.pad(outputs.plane("centre"), 1, mode="edge")
-    rows, columns = _peaks(heat)
+class Peaks(NamedTuple):
+    """Candidates for markers, in the pixels that the network saw."""
+
+    centres: Array
+    odds: Array  # the logit of each one's height
+    sizes: Array
+
+
+def find_spots(outputs: Outputs) -> Spots:
+    """The likely markers, likeliest first, in the pixels of the picture as it was given."""
+    peaks = find_peaks(outputs.plane("centre"), outputs.coarse[channels.MARKER_SIZE])
+    looks = _looks(outputs.ink, peaks.centres, peaks.sizes)
+    scores = _chance(peaks.odds + looks[:, channels.VERDICT])
+    kept = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= FAINTEST_SPOT)]
+    return Spots(
+        centres=peaks.centres[kept] / outputs.scale,
+        scores=scores[kept],
+        sizes=peaks.sizes[kept] / outputs.scale,
+        shapes=channels.softmax(looks[kept, channels.SHAPE]),
+        hollow=_chance(looks[kept, channels.HOLLOW]),
+    )
+
+
+def spots_at(pixels: Picture, centres: Array, sizes: Array, score: float) -> Spots:
+    """Spots for markers that were found by other means, with the shapes that they have."""
+    looks = _looks(channels.ink_of(pixels), centres, sizes)
+    shapes, hollow = channels.softmax(looks[:, channels.SHAPE]), _chance(looks[:, channels.HOLLOW])
+    return Spots(centres, np.full(len(centres), score), sizes, shapes, hollow)
+
+
+def find_peaks(heat: Array, log_sizes: Array) -> Peaks:
+    """The summits of the centre plane, each placed between its cells."""
+    heat = np.pad(heat, 1, mode="edge")
+    rows, columns = _highest_cells(heat)
 
     def level(down: int, across: int) -> Array:
         return np.asarray(np.log((heat[rows + down, columns + across] + 0.5) / 256))
@@ -23,34 +56,20 @@ def find_spots(outputs: Outputs, scale: float) -> Spots:
     middle = level(0, 0)
     dx, rise_x = _summit(level(0, -1), middle, level(0, 1))
     dy, rise_y = _summit(level(-1, 0), middle, level(1, 0))
-    scores = np.minimum(np.exp(middle + rise_x + rise_y), 1)
-    order = np.argsort(-scores, kind="stable")
-    centres = (np.column_stack([columns + dx, rows + dy])[order] - 0.5) * channels.FINE_CELL
+    heights = np.minimum(np.exp(middle + rise_x + rise_y), 0.95)
+    centres = (np.column_stack([columns + dx, rows + dy]) - 0.5) * channels.FINE_CELL
     cells = (centres // channels.COARSE_CELL).astype(int)
-    cells = np.clip(cells, 0, np.array(outputs.coarse.shape[:0:-1]) - 1)
-    sizes = np.exp(outputs.coarse[channels.MARKER_SIZE, cells[:, 1], cells[:, 0]])
-    sizes *= channels.UNIT_SIZE
-    looks = _looks(outputs.ink, centres, sizes)
-    factor = scale / outputs.scale
-    return Spots(
-        centres=centres * factor,
-        scores=scores[order],
-        sizes=sizes * factor,
-        shapes=channels.softmax(looks[:, channels.SHAPE]),
-        hollow=(1 + np.tanh(looks[:, channels.HOLLOW] / 2)) / 2,
-    )
+    cells = np.clip(cells, 0, np.array(log_sizes.shape[::-1]) - 1)
+    sizes = np.exp(log_sizes[cells[:, 1], cells[:, 0]]) * channels.UNIT_SIZE
+    return Peaks(centres, np.log(heights / (1 - heights)), sizes)
 
 
-def spots_at(pixels: Picture, centres: Array, sizes: Array, score: float) -> Spots:
-    """Spots for markers that were found by other means, with the shapes that they have."""
-    looks = _looks(channels.ink_of(pixels), centres, sizes)
-    hollow = (1 + np.tanh(looks[:, channels.HOLLOW] / 2)) / 2
-    shapes = channels.softmax(looks[:, channels.SHAPE])
-    return Spots(centres, np.full(len(centres), score), sizes, shapes, hollow)
+def _chance(logits: Array) -> Array:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
 
 def _looks(ink: Picture, centres: Array, sizes: Array) -> Array:
-    looks = np.empty((len(centres), channels.HOLLOW + 1), np.float32)
+    looks = np.empty((len(centres), channels.LOOK_CHANNELS), np.float32)
     for start in range(0, len(centres), BATCH):
         batch = slice(start, start + BATCH)
         patches = channels.marker_patches(ink, centres[batch], sizes[batch])
@@ -58,10 +77,10 @@ def _looks(ink: Picture, centres: Array, sizes: Array) -> Array:
     return looks
 
 
-def _peaks(heat: Array) -> tuple[Array, Array]:
+def _highest_cells(heat: Array) -> tuple[Array, Array]:
     """Cells that no neighbour exceeds, off the border. Of two equal ones the first counts."""
     highest = cv2.dilate(heat, np.ones((3, 3), np.uint8))
-    rows, columns = np.nonzero(((heat == highest) & (heat >= FAINTEST * 255))[1:-1, 1:-1])
+    rows, columns = np.nonzero(((heat == highest) & (heat >= FAINTEST_PEAK * 255))[1:-1, 1:-1])
     rows, columns = rows + 1, columns + 1
     first = np.ones(len(rows), bool)
     for down, across in ((-1, -1), (-1, 0), (-1, 1), (0, -1)):

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from digitizer.findings import Word
 from digitizer.geometry import Picture
 from digitizer.perception.crops import cut_out
 from digitizer.perception.labels import Label, find_labels
+from digitizer.perception.maps import Spots
 from digitizer.perception.network import Outputs, run_network
 from digitizer.perception.regrouping import LabelReading, regrouped
 from digitizer.perception.sizing import guess_text_height, network_scale
+from digitizer.perception.spots import find_spots
 from digitizer.perception.swallowed import without_swatches
 from digitizer.text.engine import Engine
 
@@ -22,21 +24,34 @@ UNLIKELY_ANGLE = 0.08  # beside the likeliest
 LEAST_CONFIDENCE = 0.1  # added to each, so that the likelier angle decides between poor readings
 
 
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What the networks make of a picture. Spots and labels are in the picture's own pixels."""
+
+    outputs: Outputs
+    spots: Spots
+    labels: list[Label]
+
+
 def find_words(pixels: Picture, engine: Engine) -> tuple[Word, ...]:
     """The labels of an upright picture, in its own pixels."""
-    return read_labels(pixels, look_at(pixels)[1], engine)
+    return read_labels(pixels, look_at(pixels).labels, engine)
 
 
-def look_at(pixels: Picture) -> tuple[Outputs, list[Label]]:
-    """Runs the network at a size that suits the picture's text."""
-    outputs = run_network(pixels, network_scale(pixels, guess_text_height(pixels)))
-    labels = find_labels(outputs)
-    if len(labels) >= FEWEST_LABELS:
-        better = network_scale(pixels, statistics.median(label.height for label in labels))
-        if not 1 / WRONG_SCALE < better / outputs.scale < WRONG_SCALE:
-            outputs = run_network(pixels, better)
-            labels = find_labels(outputs)
-    return outputs, labels
+def look_at(pixels: Picture) -> Look:
+    """Runs the networks at a size that suits the picture's text."""
+    look = _look(pixels, network_scale(pixels, guess_text_height(pixels)))
+    if len(look.labels) < FEWEST_LABELS:
+        return look
+    better = network_scale(pixels, statistics.median(label.height for label in look.labels))
+    is_right = 1 / WRONG_SCALE < better / look.outputs.scale < WRONG_SCALE
+    return look if is_right else _look(pixels, better)
+
+
+def _look(pixels: Picture, scale: float) -> Look:
+    outputs = run_network(pixels, scale)
+    spots = find_spots(outputs)
+    return Look(outputs, spots, find_labels(outputs, spots))
 
 
 def read_labels(pixels: Picture, labels: Sequence[Label], engine: Engine) -> tuple[Word, ...]:

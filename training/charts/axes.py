@@ -71,7 +71,7 @@ def draw_ground(canvas: Canvas, theme: Theme, box: Box, x: Scale, y: Scale) -> N
     for name, scale in (("x", x), ("y", y)):
         if name not in theme.grids:
             continue
-        minor = scale.minor if theme.minor_grid and len(scale.minor) < 40 else []
+        minor = scale.minor if theme.minor_grid and len(scale.minor) < 60 else []
         for pen, places in ((faint, minor), (theme.grid, scale.places)):
             for place in places:
                 if name == "x":

@@ -39,6 +39,7 @@ class Marker:
     hollow: bool = False
     alpha: float = 1.0
     balanced: bool = False
+    stretch: float = 1.0
     dotted: bool = False  # with a dot in its middle
 
 
@@ -60,6 +61,7 @@ class DrawnSpot:
     size: float
     shape: str
     hollow: bool
+    like_a_letter: bool  # drawn in strokes
 
 
 @dataclass(frozen=True)
@@ -232,13 +234,14 @@ class Canvas:
 
     def markers(self, points: Sequence[Point] | Array, marker: Marker) -> None:
         path = skia.Path(outline(marker.form, marker.balanced))
-        path.transform(skia.Matrix.Scale(marker.size, marker.size))
+        path.transform(skia.Matrix.Scale(marker.size * marker.stretch, marker.size))
         paints = []
         if marker.fill and marker.form not in RAYS:
             paints.append(_paint(marker.fill, marker.alpha))
         if marker.edge:
             paints.append(_stroke_paint(marker.edge))
         size = marker.size + (marker.edge.width if marker.edge else 0)
+        stroked = marker.hollow or marker.form in RAYS
         for x, y in np.asarray(points).tolist():
             self._ink.save()
             self._ink.translate(x, y)
@@ -247,7 +250,7 @@ class Canvas:
             if marker.dotted and marker.edge:
                 self._ink.drawCircle(0, 0, marker.edge.width * 0.7, _paint(marker.edge.color))
             self._ink.restore()
-            self.spots.append(DrawnSpot(x, y, size, FORMS[marker.form][1], marker.hollow))
+            self.spots.append(DrawnSpot(x, y, size, FORMS[marker.form][1], marker.hollow, stroked))
 
     def text(
         self,

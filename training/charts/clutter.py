@@ -140,7 +140,19 @@ def _draw_photo(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
         noise = dice.bulk.normal(0, dice.uniform(0, 130) / cells**0.4, (cells, cells, 4))
         tinted = (noise[..., :1] + noise[..., 1:] / 2).astype(np.float32)
         texture += cv2.resize(tinted, size, interpolation=cv2.INTER_CUBIC)
-    canvas.paste(np.clip(texture + any_color(dice), 0, 255).astype(np.uint8), box)
+    texture += any_color(dice)
+    finish = dice.weighted({"smooth": 2, "grain": 1, "dither": 0.5, "halftone": 1})
+    if finish == "halftone":
+        rows, columns = np.indices(texture.shape[:2]) * dice.uniform(0.5, 2)
+        screen = np.sin(rows) * np.sin(columns) * 128 + 128
+        texture[:] = 255 * (texture[..., 0] > screen)[..., None]
+    elif finish == "dither":
+        texture[:] = 255 * (texture[..., :1] > dice.bulk.uniform(0, 255, (*texture.shape[:2], 1)))
+    elif finish == "grain":
+        texture += dice.bulk.normal(
+            0, dice.uniform(20, 90), (*texture.shape[:2], dice.choice((1, 3)))
+        )
+    canvas.paste(np.clip(texture, 0, 255).astype(np.uint8), box)
 
 
 def _draw_heat_map(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
@@ -163,6 +175,6 @@ def _draw_pie(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
 def draw_other(canvas: Canvas, dice: Dice, theme: Theme, box: Box) -> None:
     """Fills a box with something that is not an x-y chart."""
     draw = dice.choice(
-        (_draw_prose, _draw_table, _draw_photo, _draw_photo, _draw_heat_map, _draw_pie)
+        (_draw_prose, _draw_table, _draw_photo, _draw_photo, _draw_photo, _draw_heat_map, _draw_pie)
     )
     draw(canvas, dice, theme, box.grown(-theme.unit))

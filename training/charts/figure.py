@@ -16,13 +16,13 @@ from training.charts.wear import worn
 
 KINDS = {
     "markers": 8,
-    "scatter": 2.5,
+    "scatter": 3.5,
     "curves": 5,
     "bars": 3,
     "sideways-bars": 1,
     "histogram": 0.7,
     "areas": 0.4,
-    "other": 0.4,
+    "other": 0.7,
 }
 
 
@@ -55,7 +55,7 @@ def draw_chart(
 ) -> Chart:
     """A random figure. With `kind`, one of `KINDS`, all its panels are of that kind."""
     dice = Dice(seed)
-    unit = text_height or (dice.spread(8, 16) if dice.chance(0.75) else dice.spread(6, 22))
+    unit = text_height or (dice.spread(8, 17) if dice.chance(0.75) else dice.spread(6, 22))
     theme = pick_theme(dice, unit)
     rows, columns = dice.weighted({(1, 1): 14, (1, 2): 2, (2, 1): 1, (2, 2): 0.7, (1, 3): 0.5})
     span = dice.uniform(30, 64) if rows * columns == 1 else dice.uniform(23, 32)
@@ -92,7 +92,7 @@ def _pick_scales(dice: Dice, theme: Theme, room: Box, kind: str) -> tuple[Scale,
 
 
 def _draw_data(canvas: Canvas, dice: Dice, theme: Theme, panel: DrawnPanel, kind: str) -> None:
-    box, count = panel.box, dice.weighted({1: 2, 2: 3, 3: 3, 4: 2, 5: 1, 7: 0.6})
+    box, count = panel.box, dice.weighted({1: 3, 2: 3.5, 3: 3, 4: 1.7, 5: 0.8, 7: 0.4})
     filled: list[DrawnSeries] = []
     stroked: list[DrawnSeries] = []
     if kind in ("bars", "sideways-bars"):
@@ -109,7 +109,7 @@ def _draw_data(canvas: Canvas, dice: Dice, theme: Theme, panel: DrawnPanel, kind
     else:
         make = series.scattered_series if kind == "scatter" else series.curve_series
         stroked = make(dice, theme, box, count)
-    if kind != "sideways-bars" and dice.chance(0.15):
+    if kind != "sideways-bars" and dice.chance(0.25 if kind == "bars" else 0.13):
         make = series.marked_series if kind in ("bars", "curves") else series.curve_series
         stroked += make(dice, replace(theme, colors=theme.colors[::-1]), box, 1)
     series.draw_series(canvas, dice, theme, box, stroked)

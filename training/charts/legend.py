@@ -36,8 +36,8 @@ class LegendPlan:
 def plan_legend(dice: Dice, theme: Theme, count: int, columns: int, short: bool) -> LegendPlan:
     unit = theme.notes.height
     names = wording.series_names(dice, count)
-    swatch = unit * (dice.uniform(0.8, 1.4) if short else dice.uniform(1.8, 4))
-    gap = unit * dice.spread(0.25, 1.3)
+    swatch = unit * (dice.uniform(0.6, 1.4) if short else dice.uniform(1.8, 4))
+    gap = unit * dice.spread(0.17, 1.3)
     rows = -(-count // columns)
     spacing = unit * dice.spread(0.7, 3) if columns > 1 else 0
     lengths = [set_line(name, theme.notes).ink.width for name in names]
@@ -105,7 +105,9 @@ def draw_legend(
     banded = dice.chance(0.04)
     places = dice.weighted({(0.5,): 12, (0.15, 0.85): 1, (0.1, 0.5, 0.9): 0.4})
     places = places if plan.swatch > 2 * unit else (0.5,)
-    half = min(unit * dice.uniform(0.4, 0.75), plan.pitch * 0.42, plan.swatch / 2)
+    half = min(unit * dice.uniform(0.35, 0.75), plan.pitch * 0.42, plan.swatch / 2)
+    if plan.swatch > 1.2 * unit and drawn[0].patch and dice.chance(0.2):
+        half = plan.pitch * 0.48
     for index, name in enumerate(plan.names):
         series = drawn[index % len(drawn)]
         column, row = divmod(index, plan.rows)

@@ -45,7 +45,7 @@ class Whiskers:
 
 def pick_whiskers(dice: Dice, theme: Theme) -> Whiskers:
     cap = theme.unit * dice.spread(0.18, 0.9) if dice.chance(0.7) else 0
-    return Whiskers(Pen(theme.ink, max(theme.unit * dice.spread(0.05, 0.22), 0.6)), cap)
+    return Whiskers(Pen(theme.ink, max(theme.unit * dice.spread(0.04, 0.2), 0.5)), cap)
 
 
 def trend(dice: Dice, x: Array) -> Array:
@@ -66,12 +66,14 @@ def trend(dice: Dice, x: Array) -> Array:
         shape = np.cumsum(dice.bulk.normal(size=len(x)))
     shape = (shape - shape.min()) / (np.ptp(shape) + 1e-9)
     start, end = dice.choice((0.0, dice.random(), dice.random())), dice.uniform(0.05, 1)
+    if dice.chance(0.15):  # nearly level, like a grid line
+        start = end - dice.uniform(0.02, 0.1)
     return np.asarray(start + (end - start) * (shape if dice.chance(0.6) else 1 - shape))
 
 
 def _courses(dice: Dice, x: Array, count: int, noise: float) -> list[Array]:
     """Values of several series, which often run close together."""
-    shared, closeness = trend(dice, x), dice.choice((0, 0, 0, 0.6, 0.6, 0.85, 0.95))
+    shared, closeness = trend(dice, x), dice.choice((0, 0, 0, 0, 0.6, 0.6, 0.85, 0.93))
     return [
         np.clip(
             closeness * shared
@@ -142,14 +144,20 @@ def marked_series(
         places = _places(dice, round(dice.spread(4, max(most, 5))))
     joined, broken = dice.chance(0.78), dice.choice((0, 0, 0.5, 1))
     width = max(min(size * dice.spread(0.08, 0.55), size - 2.2), 0.6)
-    form, finish = dice.choice((None, None, "circle", pick_form(dice))), pick_finish(dice)
+    beaded = dice.chance(0.15)  # dots not much wider than their line
+    if beaded:
+        size = dice.spread(3.2, 9)
+        joined, broken, width = True, 0, size / dice.uniform(1.7, 2.8)
+    form, finish = dice.choice((None, None, "circle", pick_form(dice))), pick_finish(dice, theme)
+    if beaded:
+        form, finish = "circle", "filled"
     whiskers = pick_whiskers(dice, theme) if dice.chance(0.25) and len(places) < 30 else None
     inked_whiskers, inked_lines, varied = dice.chance(0.25), dice.chance(0.06), dice.chance(0.25)
     drawn = []
     for index, y in enumerate(_courses(dice, places, count, dice.spread(0.003, 0.06))):
         color = theme.colors[index % len(theme.colors)]
-        finish = pick_finish(dice) if varied else finish
-        own_size = size * dice.uniform(0.8, 1.3) if varied else size
+        finish = pick_finish(dice, theme) if varied else finish
+        own_size = size * dice.spread(0.7, 1.5) if varied else size
         marker = pick_marker(dice, theme, color, own_size, form or pick_form(dice), finish)
         pen = pick_pen(dice, theme.ink if inked_lines else color, width, broken)
         if pen.alpha < 1 and dice.chance(0.6):
@@ -167,9 +175,9 @@ def marked_series(
 
 
 def scattered_series(dice: Dice, theme: Theme, box: Box, count: int) -> list[DrawnSeries]:
-    size = min(max(theme.unit * dice.spread(0.25, 1.9), 2.4), LARGEST_MARKER)
-    most = max(min(box.area / size**2 / 12 / count, 250), 4)
-    form, finish = dice.choice((None, "circle")), pick_finish(dice)
+    size = min(max(theme.unit * dice.triangular(0.2, 1.8, 0.6), 2.4), LARGEST_MARKER)
+    most = max(min(box.area / size**2 / 16 / count, 150), 4)
+    form, finish = dice.choice((None, "circle")), pick_finish(dice, theme)
     alpha = dice.uniform(0.3, 0.8) if dice.chance(0.3) else 1
     whiskers = pick_whiskers(dice, theme) if dice.chance(0.12) else None
     drawn = []

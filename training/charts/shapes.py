@@ -8,14 +8,14 @@ import skia
 # Each form, with how often it is used and the class that the network should give it.
 FORMS = {
     "circle": (9, "circle"),
-    "square": (4, "square"),
+    "square": (5, "square"),
     "diamond": (2.2, "diamond"),
     "thin-diamond": (0.6, "diamond"),
     "triangle-up": (3, "triangle-up"),
     "triangle-down": (2, "triangle-down"),
     "triangle-left": (0.9, "triangle-left"),
     "triangle-right": (0.9, "triangle-right"),
-    "plus": (1.2, "plus"),
+    "plus": (1.6, "plus"),
     "thick-plus": (0.6, "plus"),
     "cross": (1.6, "cross"),
     "thick-cross": (0.7, "cross"),
@@ -24,7 +24,9 @@ FORMS = {
     "pentagon": (0.5, "other"),
     "hexagon": (0.3, "other"),
     "tripod": (0.15, "other"),
-    "bow-tie": (0.1, "other"),
+    "bow-tie": (0.2, "other"),
+    "hourglass": (0.2, "other"),
+    "dash": (0.15, "other"),
 }
 # Forms made of strokes: the angle of the first ray, and the number of rays.
 RAYS = {"plus": (0, 4), "cross": (45, 4), "asterisk": (0, 8), "tripod": (90, 3)}
@@ -54,6 +56,8 @@ def _corners(form: str, balanced: bool) -> list[tuple[float, float]]:
         "pentagon": _ring(5, -90, 0.55),
         "hexagon": _ring(6, -90, 0.55),
         "bow-tie": [(-0.5, -0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, 0.5)],
+        "hourglass": [(-0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (0.5, -0.5)],
+        "dash": [(-0.55, -0.15), (0.55, -0.15), (0.55, 0.15), (-0.55, 0.15)],
     }[form]
 
 

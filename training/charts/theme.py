@@ -61,7 +61,7 @@ def any_color(dice: Dice) -> Rgb:
 
 
 def _colors(dice: Dice, ink: Rgb, panel: Rgb) -> tuple[Rgb, ...]:
-    kind = dice.weighted({"stock": 5, "any": 2, "ink": 1.5, "greys": 0.7, "ramp": 0.8})
+    kind = dice.weighted({"stock": 4.5, "any": 1.5, "ink": 3.5, "greys": 0.8, "ramp": 0.6})
     if kind == "stock":
         codes = dice.choice(PALETTES).split()
         if dice.chance(0.5):
@@ -80,7 +80,7 @@ def _colors(dice: Dice, ink: Rgb, panel: Rgb) -> tuple[Rgb, ...]:
 
 def _grounds(dice: Dice) -> tuple[Rgb, Rgb, Rgb]:
     """The colours of paper, panel and ink."""
-    kind = dice.weighted({"white": 14, "panel": 3.5, "paper": 1.5, "dark": 1})
+    kind = dice.weighted({"white": 14, "panel": 3.5, "paper": 1.5, "dark": 1.3})
     tint = mixed(
         dice.choice((BLACK, (0, 0, 100), any_color(dice))), WHITE, dice.uniform(0.84, 0.96)
     )
@@ -116,7 +116,7 @@ def pick_theme(dice: Dice, unit: float) -> Theme:
     )
     thin = max(unit * dice.spread(0.04, 0.22), 0.5)
     reach = unit * dice.spread(0.25, 1.1)
-    grid_color = mixed(ink, panel, dice.uniform(0.6, 0.93) if dice.chance(0.85) else 0.1)
+    grid_color = mixed(ink, panel, dice.uniform(0.6, 0.93) if dice.chance(0.82) else 0.1)
     if panel != paper and ink < (128, 128, 128) and panel != WHITE and dice.chance(0.75):
         grid_color = WHITE
     grid_width = max(unit * dice.spread(0.04, 0.14), 0.6)
@@ -161,15 +161,19 @@ def pick_form(dice: Dice) -> str:
     return dice.weighted({form: weight for form, (weight, _) in FORMS.items()})
 
 
-def pick_finish(dice: Dice) -> str:
-    return dice.weighted({"filled": 10, "open": 3, "blank": 1.5, "dark": 2, "light": 1.5})
+def pick_finish(dice: Dice, theme: Theme) -> str:
+    if theme.colors[0] == theme.ink and dice.chance(0.45):
+        return dice.choice(("open", "blank"))
+    return dice.weighted({"filled": 10, "open": 3.5, "blank": 1.5, "dark": 2, "light": 1.5})
 
 
 def pick_marker(
     dice: Dice, theme: Theme, color: Rgb, size: float, form: str, finish: str
 ) -> Marker:
     edge = Pen(color, max(size * dice.spread(0.04, 0.24), 0.55), rounded=dice.chance(0.5))
-    marker = Marker(form, size, color, None, balanced=dice.chance(0.45))
+    marker = Marker(
+        form, size, color, None, balanced=dice.chance(0.45), stretch=theme.ticks.stretch
+    )
     if form in RAYS:
         return replace(marker, size=max(size, 4.5), edge=edge)
     if size < 4.5 or finish == "filled":

@@ -22,12 +22,12 @@ def fine_losses(logits: Tensor, targets: Tensor, coarse_targets: Tensor) -> dict
     weights[:, DASHED] = targets[:, LINE]
     # Where a core bridges two labels or breaks within one, a whole label is lost.
     emphasis = coarse_targets[:, samples.EMPHASIS_PLANE, None].float()
-    weights[:, CORE] += (
-        targets[:, TEXT] + 2 * functional.interpolate(emphasis, scale_factor=2)[:, 0]
-    )
+    emphasis = functional.interpolate(emphasis, scale_factor=2)[:, 0]
+    weights[:, CORE] += targets[:, TEXT] + 3 * emphasis
     # Heaps of markers cannot be resolved, and would take up the network. Dots of a line can.
     crowding = functional.avg_pool2d(targets[:, CENTRE, None].contiguous(), 9, 1, 4)[:, 0]
     weights[:, CENTRE] = UNCROWDED / crowding.clamp(min=UNCROWDED) + 1.5 * targets[:, DASHED]
+    weights[:, CENTRE] *= 1 + 2 * emphasis
     errors = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="none")
     means = errors.permute(0, 2, 3, 1).reshape(-1, len(FINE)).mean(dim=0)
     return {name: WEIGHTS[name] * mean for name, mean in zip(FINE, means, strict=True)}
@@ -48,7 +48,7 @@ def coarse_losses(logits: Tensor, targets: Tensor) -> dict[str, Tensor]:
     per_marker, per_label = 1 / (len(marker) + 50), 1 / (len(label) + 200)
     direction = functional.cross_entropy(
         label[:, channels.DIRECTION], true_label[:, samples.DIRECTION_PLANE] - 1, reduction="none"
-    ) @ (1.0 + 2 * true_label[:, samples.EMPHASIS_PLANE])
+    ) @ (1.0 + 6 * true_label[:, samples.EMPHASIS_PLANE])
     size = _size_loss(marker[:, channels.MARKER_SIZE], true_marker[:, samples.SIZE_PLANE])
     height = _size_loss(label[:, channels.TEXT_HEIGHT], true_label[:, samples.HEIGHT_PLANE])
     return {
@@ -65,3 +65,9 @@ def look_losses(logits: Tensor, shapes: Tensor, hollow: Tensor) -> dict[str, Ten
         "hollow": 0.3
         * functional.binary_cross_entropy_with_logits(logits[:, channels.HOLLOW], hollow),
     }
+
+
+def verdict_loss(logits: Tensor, odds: Tensor, rightness: Tensor) -> Tensor:
+    verdicts = odds + logits.flatten(1)[:, channels.VERDICT]
+    total = functional.binary_cross_entropy_with_logits(verdicts, rightness, reduction="sum")
+    return total / (len(odds) + 20)

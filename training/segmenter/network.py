@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from digitizer.perception.channels import COARSE_CHANNELS, FINE, HOLLOW, PATCH_SIDE
+from digitizer.perception.channels import COARSE_CHANNELS, FINE, LOOK_CHANNELS, PATCH_SIDE
 
 
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -80,6 +80,6 @@ class Networks(nn.Module):
             nn.Conv2d(64, 96, PATCH_SIDE // 8, bias=False),
             nn.BatchNorm2d(96),
             nn.ReLU(inplace=True),
-            nn.Conv2d(96, HOLLOW + 1, 1),
+            nn.Conv2d(96, LOOK_CHANNELS, 1),
         )
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]

@@ -27,6 +27,7 @@ from training.charts.figure import Chart, draw_chart
 
 POOL_SIZE = 300
 FIRST_POOL_SIZE = 120
+GREY_SHARE = 0.12  # or the network would take all that is black for text and furniture
 SIZE_STEPS = 8  # sizes are stored in bytes, in eighths of a pixel
 # The planes of the coarse targets. 0 means that nothing is there, so directions count from 1.
 SIZE_PLANE, DIRECTION_PLANE, HEIGHT_PLANE, EMPHASIS_PLANE = range(4)
@@ -62,16 +63,16 @@ def _direction(angle: float) -> int:
     return [direction % 360 for direction in DIRECTIONS].index(int(angle) % 360)
 
 
-def _tricky_places(labels: list[DrawnLabel]) -> Iterator[tuple[Box, int]]:
+def _tricky_places(labels: list[DrawnLabel]) -> Iterator[Box]:
     """Lone digits and narrow gaps between labels: few pixels, on which a whole axis may hang."""
     for label in labels:
         if max(label.box.width, label.box.height) < 1.6 * label.height:
-            yield label.box.grown(1), 2
+            yield label.box.grown(1)
     for first, second in pairwise(labels):
         gap = Box(first.box.right, first.box.top, second.box.left, first.box.bottom)
         in_a_row = not first.angle and abs(first.box.top - second.box.top) < first.height / 2
         if in_a_row and 0 < gap.width < 1.2 * first.height:
-            yield gap.grown(0.2 * first.height, 0), 2
+            yield gap.grown(0.2 * first.height, 0)
 
 
 def _clear_spots(spots: list[DrawnSpot]) -> list[DrawnSpot]:
@@ -95,13 +96,16 @@ def _coarse_targets(chart: Chart, quarters: int) -> Array:
             for at in (spot.y, spot.x)
         )
         planes[SIZE_PLANE, rows, columns] = min(spot.size * SIZE_STEPS, 255)
+        if spot.like_a_letter:
+            box = Box(spot.x, spot.y, spot.x, spot.y).grown(min(spot.size / 2, 4))
+            planes[EMPHASIS_PLANE][box.scaled(1 / COARSE_CELL).slices()] = 1
     for label in chart.labels:
         corners = np.round((label.corners / COARSE_CELL - 0.5) * 16).astype(np.int32)
         direction = _direction(label.angle + 90 * quarters) + 1
         cv2.fillConvexPoly(planes[DIRECTION_PLANE], corners, (direction,), shift=4)
         cv2.fillConvexPoly(planes[HEIGHT_PLANE], corners, (label.height * SIZE_STEPS,), shift=4)
-    for box, emphasis in _tricky_places(chart.labels):
-        planes[EMPHASIS_PLANE][box.scaled(1 / COARSE_CELL).slices()] = emphasis
+    for box in _tricky_places(chart.labels):
+        planes[EMPHASIS_PLANE][box.scaled(1 / COARSE_CELL).slices()] = 1
     return planes
 
 
@@ -117,10 +121,10 @@ def to_sample(chart: Chart, quarters: int = 0) -> Sample:
         np.argwhere(fine[::2, ::2, FINE.index(name)] > 100).astype(np.int16) * COARSE_CELL
         for name in (
             "core",
-            "core",
             "centre",
             "centre",
             "centre",
+            "line",
             "line",
             "swatch",
             "whisker",
@@ -189,4 +193,6 @@ class Pool:
 
         # Shuffled primaries multiply the palettes at no cost.
         ink = cut(sample.ink, 1)[..., dice.sample(range(3), 3)]
+        if dice.chance(GREY_SHARE):
+            ink[:] = np.maximum(np.maximum(ink[..., 0], ink[..., 1]), ink[..., 2])[..., None]
         return ink, cut(sample.fine, FINE_CELL), cut(sample.coarse, COARSE_CELL)

@@ -9,19 +9,37 @@ from pathlib import Path
 
 import click
 import torch
+from torch import Tensor
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from training.segmenter.losses import coarse_losses, fine_losses, look_losses
+from training.segmenter.candidates import candidates
+from training.segmenter.losses import coarse_losses, fine_losses, look_losses, verdict_loss
 from training.segmenter.muon import Muon
 from training.segmenter.network import Networks
 from training.segmenter.samples import Pool
 
 # Crops and their side. Small ones are varied, and large ones teach the use of context.
 BATCHES = ((10, 112), (8, 128), (5, 176))
-PATCHES = 48
+PATCHES = 24
 MUON_RATE, ADAM_RATE = 0.012, 0.004
 WARM_UP_STEPS = 30
 NEW_CHART_EVERY, AVERAGE_EVERY, SAVE_EVERY = 2, 4, 100
+
+
+def _losses(network: Networks, pool: Pool, crops: int, side: int) -> dict[str, Tensor]:
+    ink, fine, coarse = pool.batch(crops, side)
+    fine_logits, coarse_logits = network.segmenter(ink)
+    patches, shapes, hollow = pool.patches(PATCHES)
+    found, odds, rightness = candidates(ink, fine_logits, coarse_logits, fine)
+    # Padding to a few sizes spares the convolutions from planning anew for each batch.
+    filler = patches[: -len(found) % 16]
+    looks = network.markers(torch.cat([patches, found, filler]))
+    return {
+        **fine_losses(fine_logits, fine, coarse),
+        **coarse_losses(coarse_logits, coarse),
+        **look_losses(looks[:PATCHES], shapes, hollow),
+        "verdict": verdict_loss(looks[PATCHES : PATCHES + len(found)], odds, rightness),
+    }
 
 
 @click.command()
@@ -53,11 +71,7 @@ def train(folder: Path, minutes: float, first: float, last: float) -> None:
         share = (first + (last - first) * progress) * min(step / WARM_UP_STEPS, 1)
         if step % NEW_CHART_EVERY == 0:
             pool.add_chart()
-        ink, fine, coarse = pool.batch(*BATCHES[step % len(BATCHES)])
-        fine_logits, coarse_logits = network.segmenter(ink)
-        losses = fine_losses(fine_logits, fine, coarse) | coarse_losses(coarse_logits, coarse)
-        patches, shapes, hollow = pool.patches(PATCHES)
-        losses |= look_losses(network.markers(patches), shapes, hollow)
+        losses = _losses(network, pool, *BATCHES[step % len(BATCHES)])
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
