@@ -203,6 +203,8 @@ def _color(field: Field) -> str:
 
 def _value(field: Field, scale: ScaleKind | None) -> Value:
     """Only the axis tells a date from a category that looks like one."""
+    if scale in ("linear", "log"):
+        return field.number()
     if scale != "date":
         return field.raw if isinstance(field.raw, str) else field.number()
     try:

@@ -78,6 +78,8 @@ def test_tables_as_people_save_them(check, table, form):
         "Model,1,2,3\nAlpha,10,20.5,40\nBêta,30,25.5,15\n",
         "Panel,Series,1,2,3\nSpeed,Alpha,10,20.5,40\n,Bêta,30,25.5,15\n",
         "Panel,Step,Alpha,Bêta\nSpeed,1,10,30\n,2,20.5,25.5\n,3,40,15\n,4,n/a,-\n",
+        "Bêta,x,Alpha,Remarks\n30,1,10,fine\n25.5,2,20.5,\n15,3,40,late\n",
+        WIDE + "Total,70.5,70.5\n",
         TIDY.replace("x,y", "Step,Speed (m/s)"),
         "1,10\n2,20.5\n3,40\n1,30\n2,25.5\n3,15\n",
     ],
@@ -160,7 +162,7 @@ def test_ends_of_error_bars_are_compared_where_the_table_has_them(check):
 
 
 @pytest.mark.parametrize(
-    "day", ["2024-03-25", "25.03.2024", "3/25/24", "25 Mar 2024", "2024/3/25 0:00"]
+    "day", ["2024-03-25", "25.03.2024", "3/25/24", "25 Mar 2024", "2024/3/25 0:00", "45376"]
 )
 def test_dates_in_any_clear_spelling(check, day):
     x = axis("x", [date(2024, 1, 1), date(2024, 12, 31)])

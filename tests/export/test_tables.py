@@ -196,6 +196,7 @@ def test_the_schema_lists_every_field_that_is_written():
         ('"schema": 1', '"schema": 2', "schema 2.*upgrade"),
         ('"schema": 1', '"other": 1', "not a saved result"),
         ('"y": 20.5', '"y": NaN', r"series\[0\]\.points\[1\]\.y should be a number"),
+        ('"y": 20.5', '"y": "N/A"', "y should be a number, but is 'N/A'"),
         ('"status": "ok"', '"status": "fine"', "status should be one of ok, "),
         ("]\n}", "", "damaged JSON"),
     ],

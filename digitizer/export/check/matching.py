@@ -125,10 +125,14 @@ class Subject:
         return self.series.kind == "curve" and not is_sampled and not has_labels
 
     def has_value(self, known: Known) -> bool:
-        """False for a row whose value is a mark such as `n/a`. A category may be called so."""
-        side = self._sides[1]
-        cell = known.cells.get(side, known.cells.get("value", ""))
-        return self._sticks[side].is_category or not is_blank(cell)
+        """False for a row of totals, or with a mark such as `n/a`. A category may be called so."""
+        (along, across), cells = self._sides, known.cells
+        key, value = (
+            cells.get(along, cells.get("key", "")),
+            cells.get(across, cells.get("value", "")),
+        )
+        is_total = folded(key) in ("total", "sum") and not self._sticks[along].is_category
+        return not is_total and (self._sticks[across].is_category or not is_blank(value))
 
     def agreement(self, known: Sequence[Known]) -> int:
         """How many of the points this series has."""

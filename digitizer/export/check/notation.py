@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from digitizer.errors import InputError
 from digitizer.export.values import iso_moment, value_text
@@ -27,6 +27,7 @@ _SPREAD = re.compile(r"(.+?) ?(?:±|\+/-) ?(.+)")
 _ENDS = re.compile(r"(.+?) \((.+) to (.+)\)†?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2(\d{4}|\d\d)")
 _CLOCK = re.compile(r",?[ T](\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?$", re.IGNORECASE)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -140,6 +141,8 @@ class Notation:
         if isinstance(cell, date):
             return cell
         text = _tidied(value_text(cell))
+        if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # a spreadsheet's count of days
+            return _SPREADSHEET_EPOCH + timedelta(days=float(text.replace(",", ".")))
         with suppress(ValueError):
             return iso_moment(text)
         clock = _CLOCK.search(text)

@@ -105,7 +105,9 @@ class Table:
                 return self._tidy(rows, dict(zip(("key", "value"), free, strict=True)))
             return self._across(rows, self.roles["series"], free)
         free = sorted({*free, self.roles.get("series", free[0] if free else 0)})
-        first, *rest = free
+        first = self.roles.get("x", free[0])
+        rest = [at for at in free if at != first]
+        rest = [at for at in rest if not _is_remarks(self.rows, at)] or rest
         down = len(names & {folded(row.cells[first]) for row in rows})
         if down > len(names & {folded(header[at]) for at in rest}):
             return self._across(rows, first, rest)
@@ -208,6 +210,11 @@ def _is_tidy(line: Line) -> bool:
     roles = _roles(line)
     others = sum(cell != "" for cell in line.cells) - len(roles)
     return roles.keys() >= {"x", "y"} and ("series" in roles or not others)
+
+
+def _is_remarks(rows: list[Line], column: int) -> bool:
+    cells = (cell for row in rows for cell in row.cells[column : column + 1])
+    return not any(map(looks_numeric, cells))
 
 
 def _holds_values(line: Line) -> bool:
