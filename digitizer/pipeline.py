@@ -50,7 +50,7 @@ def read_figure(sheet: Sheet, engine: Engine, options: Options, place: int) -> F
         for plot, kept in zip(titles.plots, kept_panels(titles.plots, options), strict=True)
     ]
     readings = [
-        _read_panel(view, plot, plots, legends, titles.free_words, options) for plot in plots
+        read_panel(view, plot, plots, legends, titles.free_words, options) for plot in plots
     ]
     if options.debug:
         from digitizer.export.debug import write_debug
@@ -73,7 +73,7 @@ def read_figure(sheet: Sheet, engine: Engine, options: Options, place: int) -> F
     )
 
 
-def _read_panel(
+def read_panel(
     view: View,
     plot: Plot,
     plots: Sequence[Plot],

@@ -28,6 +28,7 @@ Examples:
   digitize figures/ -o all.csv              many inputs, one table
   digitize figures/ --out-dir out -f json   one result for each input
   digitize chart.png --check golden.csv     compare with known values
+  digitize chart.png --review               correct it in the browser
 
 \b
 Exit codes:
@@ -67,6 +68,7 @@ _SCALES = "linear, log, date, category or other"
     "--tolerance", type=float, metavar="PCT", help="For --check: percent of the axis. [default: 1]"
 )
 @click.option("--strict", is_flag=True, help="Exit 1 unless all inputs have only trusted panels.")
+@click.option("--review", is_flag=True, help="Correct the results in the browser.")
 @click.option("--pages", metavar="3,5-7", help="Pages of a PDF or TIFF.")
 @click.option("--figure", multiple=True, metavar="N|NAME", help="Keep this figure. Repeatable.")
 @click.option("--panel", multiple=True, metavar="N|NAME", help="Keep this panel. Repeatable.")

@@ -30,6 +30,10 @@ class Console:
     def warning(self, message: str) -> None:
         self.info(f"warning: {message}")
 
+    def prompt(self, message: str) -> None:
+        """What a person must see to go on, however quiet the command is."""
+        self._say(message)
+
     def info(self, message: str) -> None:
         if not self.quiet:
             self._say(message)

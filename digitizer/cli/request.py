@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,11 +19,13 @@ from digitizer.batch.outdir import OutDir
 from digitizer.batch.overlays import Overlays
 from digitizer.batch.pools import Workers
 from digitizer.batch.run import Batch
-from digitizer.errors import InputError, OutputError, UsageError
+from digitizer.errors import InputError, NotInstalledError, OutputError, UsageError
 from digitizer.export.writers import WIDE_FORMATS, check_format, format_of
 
 _OUTPUTS = ("output", "out_dir", "summary", "overlay", "debug")
 _NEEDS = {"force": "out_dir", "tolerance": "check"}
+# A review works on whole panels, and these would leave parts of them out of the saved result.
+_NOT_WITH_REVIEW = ("panel", "series", "at", "step", "overlay")
 _DEFAULT_TOLERANCE = 1.0
 
 
@@ -43,6 +46,7 @@ class Request:
     golden: str | None
     tolerance: float
     strict: bool
+    review: bool
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Request:
@@ -63,8 +67,9 @@ class Request:
             given["check"],
             _DEFAULT_TOLERANCE if given["tolerance"] is None else given["tolerance"],
             given["strict"],
+            given["review"],
         )
-        if table and table.format == "json" and len(request.batch.inputs) > 1:
+        if table and table.format == "json" and len(request.batch.inputs) != 1:
             raise UsageError("json holds one input; use jsonl, or --out-dir for a file each")
         request._check_outputs([given["inputs_from"], given["check"]])
         return request
@@ -84,8 +89,10 @@ class Request:
             if taken and os.path.realpath(path) in taken:
                 raise UsageError(f"{path}: two outputs would be written to this file")
         table = self.table
-        if table and table.path and table.format == "json" and Saved.read(table.path).has_edits:
-            raise OutputError(f"{table.path} was edited, so it is kept; name another file")
+        if table and table.path and (table.format == "json" or table.path.suffix == ".json"):
+            resumes = self.review and table.format == "json" and not self.batch.out_dir
+            if not resumes and Saved.read(table.path).has_edits:
+                raise OutputError(f"{table.path} was edited, so it is kept; name another file")
 
     def _outputs_of_inputs(self) -> Iterator[Path]:
         out_dir, overlays = self.batch.out_dir, self.batch.overlays
@@ -105,10 +112,21 @@ def _check_combinations(given: Mapping[str, Any]) -> None:
             raise UsageError(f"{flag(option)} was given an empty name")
     if given["quiet"] and given["verbose"]:
         raise UsageError("--quiet and --verbose exclude each other")
-    if not given["inputs"] and not given["inputs_from"]:
+    if given["review"]:
+        _check_review(given)
+    elif not given["inputs"] and not given["inputs_from"]:
         raise UsageError("no input was given; see digitize --help")
     if given["inputs_from"] == STANDARD_INPUT and STANDARD_INPUT in given["inputs"]:
         raise UsageError("standard input cannot hold both the list and a picture")
+
+
+def _check_review(given: Mapping[str, Any]) -> None:
+    if option := next((name for name in _NOT_WITH_REVIEW if given[name]), None):
+        raise UsageError(
+            f"{flag(option)} does not go with --review; apply it to the saved result afterwards"
+        )
+    if importlib.util.find_spec("flask") is None:
+        raise NotInstalledError("--review needs Flask: pip install 'chart-digitizer[review]'")
 
 
 def _table(given: Mapping[str, Any], formats: Sequence[str]) -> Table | None:
@@ -143,10 +161,10 @@ def _batch(given: Mapping[str, Any], out_dir: OutDir | None) -> Batch:
     arguments = list(given["inputs"])
     if given["inputs_from"]:
         arguments += listed_inputs(given["inputs_from"])
-    if not arguments:
+    if given["inputs_from"] and not arguments:
         raise InputError(f"{given['inputs_from']}: the list is empty")
     inputs = find_inputs(arguments, [Path(given[name]) for name in _OUTPUTS if given[name]])
-    is_single = not given["inputs_from"] and inputs == [Input(arguments[0])]
+    is_single = not given["inputs_from"] and len(inputs) == 1 and inputs[0] == Input(arguments[0])
     overlays = Overlays.at(given["overlay"], is_single) if given["overlay"] else None
     return Batch(inputs, output_names(inputs), options, workers, is_single, out_dir, overlays)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Generator
 from contextlib import ExitStack, closing
 
 from digitizer.api import named
@@ -22,19 +23,30 @@ def run_session(request: Request, console: Console) -> ExitCode:
     batch, tally = request.batch, Tally()
     with ExitStack() as stack:
         outputs = _open_outputs(request, console, tally, stack)
-        stack.enter_context(console.progress(len(batch.inputs)))
-        for outcome in stack.enter_context(closing(run_batch(batch))):
+        for outcome in stack.enter_context(closing(_outcomes(request, console))):
             for output in outputs:
                 output(outcome)
             tally.add(outcome)
             _report(outcome, request, console)
-            console.advance(was_read=not outcome.was_up_to_date)
     if not batch.is_single:
         console.info(tally.verdicts())
     if tally.panels:
         skipped = "; already up to date" if batch.is_single and tally.up_to_date else ""
         console.info(tally.findings() + skipped)
     return tally.exit_code(batch.is_single, request.strict)
+
+
+def _outcomes(request: Request, console: Console) -> Generator[Outcome, None, None]:
+    if request.review:
+        from digitizer.cli.reviewing import reviewed
+
+        yield from reviewed(request, console)
+        return
+    batch = request.batch
+    with console.progress(len(batch.inputs)), closing(run_batch(batch)) as outcomes:
+        for outcome in outcomes:
+            yield outcome
+            console.advance(was_read=not outcome.was_up_to_date)
 
 
 def _open_outputs(

@@ -1,0 +1,130 @@
+"""`--review`: reads the inputs, lets a person correct them, and gives the outcomes as corrected."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from digitizer.api import Whereabouts, checksum, failed, named
+from digitizer.batch.earlier import Saved
+from digitizer.batch.files import Files
+from digitizer.batch.inputs import STANDARD_INPUT, Input
+from digitizer.batch.outdir import OutDir, Slot
+from digitizer.batch.run import Outcome, run_batch
+from digitizer.cli.console import Console
+from digitizer.cli.request import Request
+from digitizer.errors import DigitizerError, InputError, OutputError
+from digitizer.export.writers import to_bytes
+from digitizer.result import Result
+from digitizer.review.desk import Desk, kept_name
+from digitizer.review.document import Document
+from digitizer.review.server import serving
+from digitizer.sources.content import read_source
+from digitizer.sources.kinds import kind_of
+
+
+def reviewed(request: Request, console: Console) -> list[Outcome]:
+    """An outcome for each input, and then for each file that was dropped on the page."""
+    batch = request.batch
+    desk = Desk(batch.out_dir.folder if batch.out_dir else Path(), batch.options)
+    with console.progress(len(batch.inputs)):
+        opened = list(_opened(request, desk, console))
+    given = len(desk.documents)
+    if given or not batch.inputs:
+        _wait_for_person(desk, console)
+    opened += [(Outcome(document.result), document) for document in desk.documents[given:]]
+    return [_corrected(outcome, document, batch.out_dir) for outcome, document in opened]
+
+
+def _opened(
+    request: Request, desk: Desk, console: Console
+) -> Iterator[tuple[Outcome, Document | None]]:
+    batch = request.batch
+    inputs = list(zip(batch.inputs, batch.names, strict=True))
+    earlier = [_taken_up(request, one, name) for one, name in inputs]
+    unread = [pair for pair, result in zip(inputs, earlier, strict=True) if result is None]
+    rest = replace(batch, inputs=[one for one, _ in unread], names=[name for _, name in unread])
+    with closing(run_batch(rest)) as outcomes:
+        for (one, name), result in zip(inputs, earlier, strict=True):
+            outcome = Outcome(result) if result else next(outcomes)
+            console.advance(was_read=result is None)
+            if outcome.result.error or not outcome.result.figures:
+                yield outcome, None
+                continue
+            try:
+                yield outcome, desk.open(outcome.result, _home(request, one, name, outcome.result))
+            except DigitizerError as error:
+                yield Outcome(failed(one.name, error, batch.options)), None
+
+
+def _taken_up(request: Request, one: Input, name: str) -> Result | None:
+    """What spares an input the reading: a stand-in that its edits replace, or its whole self."""
+    if request.batch.out_dir or not one.is_path:
+        return None
+    with suppress(InputError):
+        content = read_source(one.place)
+        whereabouts = Whereabouts.of(one.place, content)
+        if whereabouts.is_saved_result:
+            saved = Saved.read(Path(one.place)).result
+            return saved and whereabouts.attached(saved)
+        result = whereabouts.attached(Result(one.name, sha256=checksum(content)))
+        saved_there = Saved.read(_home(request, one, name, result))
+        if saved_there.has_edits and saved_there.result:
+            return replace(result, figures=saved_there.result.figures)
+    return None
+
+
+def _home(request: Request, one: Input, name: str, result: Result) -> Path:
+    """The JSON file that keeps an input's edits."""
+    out_dir, table = request.batch.out_dir, request.table
+    if out_dir:
+        return out_dir.path(name, "json")
+    if table and table.path and table.format == "json":
+        return table.path
+    if isinstance(result._picture_source, bytes):
+        is_piped = one.place == STANDARD_INPUT or one.is_path
+        return Path(f"{kept_name(name, result._picture_source) if is_piped else name}.json")
+    is_saved_result = kind_of(read_source(one.place)) == "JSON"
+    return Path(one.place if is_saved_result else f"{one.place}.json")
+
+
+def _wait_for_person(desk: Desk, console: Console) -> None:
+    with serving(desk) as address:
+        console.prompt(f"Review at {address}")
+        console.info("Edits are saved as they are made. Finish on the page, or with Ctrl-C.")
+        if _has_screen():
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        try:
+            while not desk.finished.wait(1):  # on Windows, Ctrl-C does not end an endless wait
+                pass
+        except KeyboardInterrupt as interrupt:
+            if interrupt.args:  # killed, not finished
+                raise
+
+
+def _has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser in this terminal."""
+    hints = ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, hints))
+
+
+def _corrected(outcome: Outcome, document: Document | None, out_dir: OutDir | None) -> Outcome:
+    if document is None:
+        return outcome
+    outcome = replace(outcome, result=document.result, was_up_to_date=False)
+    if out_dir and document.revision:
+        name = str(document.path.relative_to(out_dir.folder).with_suffix(""))
+        slot, result = Slot(out_dir, name, Files()), document.result
+        try:
+            slot.store(
+                result, {kind: to_bytes(result, kind, wide) for kind, wide in slot.due(None)}
+            )
+        except (InputError, OutputError) as error:
+            outcome.problems.append(named(error, result.source))
+    return outcome

@@ -1,0 +1,154 @@
+"""Edits of an axis. Each gives a new axis; `with_axis` then has every value follow it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from digitizer.calibration import Calibration
+from digitizer.errors import UsageError
+from digitizer.export.gauge import amount_of
+from digitizer.layout.rulers import with_range
+from digitizer.model import Axis, Panel, Reference, ScaleKind, Tick
+from digitizer.review.measuring import AxisName, Measure, Side, axis_name, is_usable, remeasured
+from digitizer.review.typed import scale_of, typed_value
+from digitizer.scales.labels import Label
+from digitizer.scales.numerals import tidy
+from digitizer.scales.reading import read_scale
+
+_ON_SCALE = 1.5  # pixels by which a tick may miss the scale and still belong to it
+_SHORTEST = 5.0  # pixels between the two clicks that set an axis
+
+
+def with_axis(panel: Panel, name: AxisName, axis: Axis, resolution: float = 1.0) -> Panel:
+    """The panel with another axis. Its points stay where they are in the picture."""
+    _check(axis)
+    side: Side = "x" if name == "x" else "y"
+    old = getattr(panel, name)
+    changed = replaced(panel, name, axis)
+    series = tuple(
+        remeasured(one, Measure(panel, one, side), Measure(changed, one, side, resolution))
+        if axis_name(one, side) == name
+        else one
+        for one in panel.series
+    )
+    references = (
+        _moved(line, old, axis, resolution) if line.axis == name else line
+        for line in panel.references
+    )
+    return replace(changed, series=series, references=tuple(filter(None, references)))
+
+
+def replaced(panel: Panel, name: AxisName, axis: Axis) -> Panel:
+    """The panel with an axis that spans its box. Values are left as they are."""
+    if is_usable(axis):
+        axis = with_range(replace(axis, range=None), panel.box, name == "x")
+    change: dict[str, Any] = {name: axis}
+    return replace(panel, **change)
+
+
+def with_tick(axis: Axis, index: int, text: str) -> Axis:
+    """The axis with one tick's value corrected, or without the tick if `text` is empty.
+
+    A straight scale stays straight, so the other ticks follow: all by the same factor if that is a
+    power of ten, as when a multiplier was missed, and otherwise around the farthest labelled one.
+    """
+    old, others = axis.ticks[index], axis.ticks[:index] + axis.ticks[index + 1 :]
+    if not text.strip():
+        return replace(axis, ticks=others)
+    tick = Tick(text.strip(), typed_value(text, axis.scale), old.pixel)
+    corrected = replace(axis, ticks=(*others[:index], tick, *others[index:]))
+    if axis.scale in ("category", "other") or len(others) < 2 or _lies_on(axis, tick):
+        return corrected
+    labelled = [other for other in others if other.text]
+    anchor = max(labelled or others, key=lambda other: abs(other.pixel - tick.pixel))
+    # A single labelled tick among unlabelled ones was itself typed, and so is beyond doubt.
+    if len(labelled) > 1 and (factor := _power_of_ten(tick, old)):
+        anchor = replace(anchor, value=tidy(amount_of(anchor.value) * factor))
+    return _straightened(corrected, tick, replace(anchor, text=anchor.text * (len(labelled) == 1)))
+
+
+def with_scale(axis: Axis, scale: ScaleKind) -> Axis:
+    labelled = [tick for tick in axis.ticks if tick.text]
+    if scale == "category":
+        ticks = tuple(replace(tick, value=tick.text) for tick in labelled)
+        return replace(axis, scale=scale, ticks=ticks, unit=None)
+    if {axis.scale, scale} & {"category", "date"}:
+        return _from_labels(axis, labelled, scale)
+    ticks = tuple(labelled) if len(labelled) > 1 else axis.ticks
+    if scale == "log":
+        ticks = tuple(tick for tick in ticks if amount_of(tick.value) > 0)
+    changed = replace(axis, scale=scale, ticks=ticks)
+    _check(changed)
+    return changed if scale == "other" else _straightened(changed, ticks[0], ticks[-1])
+
+
+def between(
+    old: Axis | None, ends: tuple[float, float], texts: Sequence[str], scale: ScaleKind | None
+) -> Axis:
+    """An axis whose ticks, with these texts, are evenly spaced from one click to the other."""
+    if abs(ends[1] - ends[0]) < _SHORTEST:
+        raise UsageError("the two clicks are too close along the axis")
+    if len(texts) < 2:
+        raise UsageError("give a value for each of the two clicks")
+    scale = scale or scale_of(list(texts))
+    step = (ends[1] - ends[0]) / (len(texts) - 1)
+    ticks = (
+        Tick(text, typed_value(text, scale), round(ends[0] + place * step, 3))
+        for place, text in enumerate(texts)
+    )
+    ordered = tuple(sorted(ticks, key=lambda tick: tick.pixel))
+    return replace(old or Axis(scale), scale=scale, ticks=ordered)
+
+
+def _check(axis: Axis) -> None:
+    if not is_usable(axis):
+        raise UsageError(f"too few ticks would be left for a {axis.scale} scale; set the axis anew")
+    if axis.scale == "category":
+        return
+    amounts = [amount_of(tick.value) for tick in sorted(axis.ticks, key=lambda tick: tick.pixel)]
+    if not any(all(a < b for a, b in pairwise(way)) for way in (amounts, amounts[::-1])):
+        raise UsageError("the ticks' values must rise or fall all along the axis")
+
+
+def _lies_on(axis: Axis, tick: Tick) -> bool:
+    return abs(Calibration(axis).pixel(tick.value) - tick.pixel) <= _ON_SCALE
+
+
+def _power_of_ten(tick: Tick, old: Tick) -> float | None:
+    if not (isinstance(tick.value, float) and isinstance(old.value, float) and old.value):
+        return None
+    factor = tick.value / old.value
+    power = math.log10(abs(factor)) if factor else math.inf
+    return factor if math.isfinite(power) and math.isclose(power, round(power)) else None
+
+
+def _straightened(axis: Axis, first: Tick, second: Tick) -> Axis:
+    """The scale through two ticks. The others lose their text if it no longer holds."""
+    line = replace(axis, ticks=(first, second))
+    _check(line)
+    scale, fixed = Calibration(line), {first.pixel: first, second.pixel: second}
+    ticks = (
+        fixed.get(tick.pixel)
+        or (tick if _lies_on(line, tick) else Tick("", scale.value(tick.pixel), tick.pixel))
+        for tick in axis.ticks
+    )
+    return replace(axis, ticks=tuple(ticks))
+
+
+def _from_labels(axis: Axis, ticks: Sequence[Tick], scale: ScaleKind) -> Axis:
+    labels = [Label(tick.text, tick.pixel, 2 * _ON_SCALE) for tick in ticks]
+    found = read_scale(sorted(labels, key=lambda label: label.pixel), kind=scale)
+    if found is None:
+        raise UsageError(f"the labels fit no {scale} scale; correct them, or set the axis anew")
+    return replace(found.axis, title=axis.title)
+
+
+def _moved(line: Reference, old: Axis | None, new: Axis, resolution: float) -> Reference | None:
+    pixel = Calibration(old).pixel(line.value) if old and is_usable(old) else math.nan
+    if math.isnan(pixel):
+        return None
+    return replace(line, value=Calibration(new).value(pixel, resolution))

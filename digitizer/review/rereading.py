@@ -1,0 +1,127 @@
+"""Sends the readers over a figure again, with what a person has told them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from digitizer.arguments import parse_options
+from digitizer.errors import InputError
+from digitizer.export.pictures import figure_picture
+from digitizer.findings import Contents, Legend, Plot, Ruler, Word
+from digitizer.geometry import Box
+from digitizer.layout.plots import find_plots
+from digitizer.layout.rulers import unread_axis
+from digitizer.layout.titles import find_titles
+from digitizer.legend.finding import find_legends
+from digitizer.model import Figure, Panel, Reading
+from digitizer.options import Options
+from digitizer.pipeline import read_figure, read_panel
+from digitizer.review.measuring import AXES, AxisName, is_usable
+from digitizer.series.rescale import rescaled
+from digitizer.series.values import to_panel
+from digitizer.sources.opening import sheets_of
+from digitizer.sources.reopen import content_of
+from digitizer.sources.sheet import Sheet
+from digitizer.text.engine import open_engine
+from digitizer.views import View, view_of
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A panel's plot among all else that the figure holds, in the pixels of the scene."""
+
+    plot: Plot
+    plots: Sequence[Plot]
+    legends: Sequence[Legend]
+    free_words: Sequence[Word]
+
+
+class Rereader:
+    """Looks at one figure once, however many panels and series are then read from it."""
+
+    def __init__(self, reading: Reading, figure: Figure) -> None:
+        self._sheet = _sheet_of(reading, figure)
+        self._options = parse_options({name: reading.options.get(name) for name in ("ocr", "lang")})
+        self._engine = open_engine(self._options.ocr, self._options.lang)
+
+    @cached_property
+    def view(self) -> View:
+        view = view_of(self._sheet, self._engine, None)
+        if view.rotation:
+            raise InputError("the picture is tilted or on its side, so it cannot be read again")
+        return view
+
+    def panels_in(self, box: Box) -> tuple[Panel, ...]:
+        """The panels that a box holds. Where none is found, one that waits for its axes."""
+        alone = read_figure(self._sheet, self._engine, replace(self._options, crop=box), 1)
+        if alone.rotation or not alone.panels:
+            return (Panel(box, "failed", warnings=(unread_axis("x"), unread_axis("y"))),)
+        # The legend may stand outside the box.
+        return tuple(
+            self.read(panel)
+            if any(warning.code == "unnamed-series" for warning in panel.warnings)
+            else panel
+            for panel in alone.panels
+        )
+
+    def read(self, panel: Panel) -> Panel:
+        """The panel with its series read anew, inside its box and against its axes."""
+        view, around = self.view, self.setting(panel)
+        read, _ = read_panel(
+            view, around.plot, around.plots, around.legends, around.free_words, self._options
+        )
+        return _as_found(panel, rescaled(read, 1 / view.scale))
+
+    def valued(self, plot: Plot, contents: Contents) -> Panel:
+        return rescaled(to_panel(plot, contents, (), self.view.scene), 1 / self.view.scale)
+
+    def setting(self, panel: Panel) -> Setting:
+        scene, panel = self.view.scene, rescaled(panel, self.view.scale)
+        twin = max(self._plots, key=lambda plot: _likeness(plot.box, panel.box), default=None)
+        twin = twin if twin and _likeness(twin.box, panel.box) > 0.5 else None
+        x, y, y2 = (_ruler(panel, name, twin) for name in AXES)
+        own = Plot(panel.box, x, y, y2, twin.insets if twin else ())
+        plots = [own, *(plot for plot in self._plots if plot is not twin)]
+        legends = find_legends(scene, plots)
+        titles = find_titles(scene, plots, legends)
+        return Setting(titles.plots[0], titles.plots, legends, titles.free_words)
+
+    @cached_property
+    def _plots(self) -> list[Plot]:
+        return find_plots(self.view.scene)
+
+
+def _sheet_of(reading: Reading, figure: Figure) -> Sheet:
+    """A vector figure with its objects; any other as the upright picture that the page shows."""
+    if figure.method == "vector":
+        pages = (range(figure.page, figure.page + 1),) if figure.page else ()
+        for sheet in sheets_of(content_of(reading), Options(pages=pages)):
+            if isinstance(sheet, Sheet) and sheet.page_box == figure.page_box:
+                return sheet
+    return Sheet(figure_picture(reading, figure))
+
+
+def _likeness(one: Box, other: Box) -> float:
+    return one.intersection(other).area / max(one.area, other.area, 1)
+
+
+def _ruler(panel: Panel, name: AxisName, twin: Plot | None) -> Ruler | None:
+    """The panel's axis, with the words of the one that was found there, so that no other use
+    is made of them."""
+    axis = getattr(panel, name)
+    if not is_usable(axis):
+        return None
+    found: Ruler = getattr(twin, name, None) or Ruler(axis)
+    words = tuple(word for word in found.words if not panel.box.contains(*word.box.centre))
+    return Ruler(axis, words, found.color)
+
+
+def _as_found(panel: Panel, read: Panel) -> Panel:
+    """What was read, with the titles that the panel had."""
+    axes = {}
+    for name in AXES:
+        own, found = getattr(panel, name), getattr(read, name)
+        axes[name] = replace(own, title=own.title or found.title) if own and found else own or found
+    return replace(read, box=panel.box, title=panel.title or read.title, label=panel.label, **axes)

@@ -1,0 +1,172 @@
+// Draws the picture and what was read from it, for any view. Marks keep their size on the screen.
+
+import { sameEnd } from "./edits.js";
+import { endPlace, tickPlaces } from "./picking.js";
+import { currentPanel, pointAt, state } from "./state.js";
+import { toScreen } from "./viewport.js";
+
+const [INK, ACCENT, DOUBT, HALO] = ["#1d2430", "#2563c9", "#d98a00", "#ffffffe0"];
+const CROWD = 300; // a series with more points than this gets small marks
+const SHARP_ZOOM = 4; // from here on, pixels are shown as squares
+const TICK_ROOM = 6;
+
+export const colorOf = (series) => series.color ?? ACCENT;
+
+export function paint(canvas, view) {
+  const ratio = devicePixelRatio;
+  [canvas.width, canvas.height] = [canvas.clientWidth * ratio, canvas.clientHeight * ratio];
+  const context = canvas.getContext("2d");
+  context.scale(ratio, ratio);
+  context.imageSmoothingEnabled = view.zoom < SHARP_ZOOM;
+  context.imageSmoothingQuality = "high";
+  const [width, height] = state.sheet.size;
+  context.drawImage(state.picture, view.left, view.top, width * view.zoom, height * view.zoom);
+  const pen = new Pen(context, view);
+  if (state.overlay) paintOverlay(pen);
+  paintGesture(pen);
+  return pen;
+}
+
+function paintOverlay(pen) {
+  const panel = currentPanel();
+  for (const other of state.sheet.panels) {
+    pen.box(other.box, other === panel ? ACCENT : "#64708380", [2, 3]);
+  }
+  if (!panel) return;
+  // Fading the plot lets the marks stand out from the ink that they lie on.
+  pen.wash(panel.box, "#ffffff66");
+  for (const { box } of panel.warnings) {
+    if (box && String(box) !== String(panel.box)) pen.box(box, DOUBT, [6, 4]);
+  }
+  paintTicks(pen, panel);
+  const active = panel.series[state.series];
+  for (const series of panel.series) if (series !== active) paintSeries(pen, series, false);
+  if (active) paintSeries(pen, active, true);
+  if (state.hovered) pen.rings([pointAt(state.hovered).pixel], 8, INK, 1);
+  pen.rings(selectedPlaces(), 8, ACCENT, 2);
+}
+
+function paintTicks(pen, panel) {
+  let taken = null;
+  for (const { name, tick, place } of tickPlaces(panel)) {
+    const [x, y] = pen.at(place);
+    const width = pen.widthOf(tick.value) + TICK_ROOM;
+    const inwards = { x: [0, -11], y: [width / 2 + 4, 0], y2: [-width / 2 - 4, 0] }[name];
+    const [left, top] = [x + inwards[0], y + inwards[1]];
+    pen.rings([place], 1.5, ACCENT, 2);
+    if (taken && Math.abs(left - taken[0]) < (width + taken[2]) / 2 && Math.abs(top - taken[1]) < 14) continue;
+    pen.label(tick.value, left, top, ACCENT);
+    taken = [left, top, width];
+  }
+}
+
+function paintSeries(pen, series, isActive) {
+  const { points, kind } = series;
+  const color = colorOf(series);
+  const isSmall = kind === "curve" || points.length > CROWD;
+  const ends = points.flatMap((point) =>
+    point.ends.filter(({ pixel }) => pixel !== null).map((end) => [point.pixel, endPlace(point, end)]),
+  );
+  if (kind !== "curve") pen.lines(ends, color, 1);
+  if (isActive) pen.rings(ends.map(([, place]) => place), 2, color, 1);
+  if (kind === "curve") pen.lines(pieces(points), color, isActive ? 2 : 1.2);
+  if (kind === "curve" && !isActive) return;
+  const radius = isSmall ? 2 : 4;
+  const places = (isInferred) =>
+    points.filter(({ origin }) => (origin === "inferred") === isInferred).map(({ pixel }) => pixel);
+  pen.rings(places(false), radius, color, isActive && !isSmall ? 2 : 1.2);
+  pen.rings(places(true), radius, color, 1.2, [2, 2]);
+}
+
+function pieces(points) {
+  const runs = [];
+  points.forEach((point, index) => {
+    if (index === 0 || point.segment !== points[index - 1].segment) runs.push([]);
+    runs.at(-1).push(point.pixel);
+  });
+  return runs;
+}
+
+/** Where the selection is, or would be if the drag ended now. */
+function selectedPlaces() {
+  const { gesture, end } = state;
+  const [dx, dy] = gesture?.kind === "move" ? gesture.by : [0, 0];
+  return state.selection.map(pointAt).map((point) => {
+    const own = end && point.ends.find((one) => sameEnd(one, end));
+    const [x, y] = own ? endPlace(point, own) : point.pixel;
+    return [own?.side === "y" ? x : x + dx, own?.side === "x" ? y : y + dy];
+  });
+}
+
+function paintGesture(pen) {
+  const { gesture, pointer } = state;
+  if (gesture?.kind === "box") pen.box([...gesture.from, ...gesture.to], ACCENT, [5, 3]);
+  if (gesture?.kind === "axis") {
+    const ends = [gesture.from, gesture.to ?? pointer ?? gesture.from];
+    pen.lines([ends], ACCENT, 1.5);
+    pen.rings(ends, 4, ACCENT, 2);
+  }
+}
+
+/** Takes places in the picture's pixels, and sizes in the screen's. Strokes get a halo. */
+class Pen {
+  constructor(context, view) {
+    this.context = context;
+    this.view = view;
+    Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    context.lineJoin = "round";
+  }
+
+  at(place) {
+    return toScreen(place, this.view);
+  }
+
+  lines(runs, color, width, dashes = []) {
+    const path = new Path2D();
+    for (const [first, ...rest] of runs) {
+      path.moveTo(...this.at(first));
+      for (const place of rest) path.lineTo(...this.at(place));
+    }
+    this.stroke(path, color, width, dashes);
+  }
+
+  rings(places, radius, color, width, dashes = []) {
+    const { clientWidth, clientHeight } = this.context.canvas;
+    const path = new Path2D();
+    for (const [x, y] of places.map((place) => this.at(place))) {
+      if (x < -radius || y < -radius || x > clientWidth + radius || y > clientHeight + radius) continue;
+      path.moveTo(x + radius, y);
+      path.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+    this.stroke(path, color, width, dashes);
+  }
+
+  box([x0, y0, x1, y1], color, dashes) {
+    this.lines([[[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]]], color, 1, dashes);
+  }
+
+  wash([x0, y0, x1, y1], color) {
+    this.context.fillStyle = color;
+    this.context.fillRect(...this.at([x0, y0]), (x1 - x0) * this.view.zoom, (y1 - y0) * this.view.zoom);
+  }
+
+  widthOf(text) {
+    return this.context.measureText(text).width;
+  }
+
+  label(text, x, y, color) {
+    Object.assign(this.context, { strokeStyle: HALO, lineWidth: 3, fillStyle: color });
+    this.context.setLineDash([]);
+    this.context.strokeText(text, x, y);
+    this.context.fillText(text, x, y);
+  }
+
+  stroke(path, color, width, dashes) {
+    const { context } = this;
+    context.setLineDash(dashes);
+    for (const [strokeStyle, lineWidth] of [[HALO, width + 2], [color, width]]) {
+      Object.assign(context, { strokeStyle, lineWidth });
+      context.stroke(path);
+    }
+  }
+}

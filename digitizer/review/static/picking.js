@@ -1,0 +1,51 @@
+// Finds what lies under the pointer.
+
+import { currentPanel, state } from "./state.js";
+
+const REACH = 8; // on the screen
+
+export const isInside = ([x, y], [x0, y0, x1, y1]) =>
+  (x - x0) * (x - x1) <= 0 && (y - y0) * (y - y1) <= 0;
+
+export const endPlace = ({ pixel: [x, y] }, { side, pixel }) => (side === "x" ? [pixel, y] : [x, pixel]);
+
+/** Every tick, on the edge of the panel that its axis runs along. */
+export function tickPlaces({ axes, box: [left, , right, bottom] }) {
+  return Object.entries(axes).flatMap(([name, { ticks }]) =>
+    ticks.map((tick, index) => {
+      const place = { x: [tick.pixel, bottom], y: [left, tick.pixel], y2: [right, tick.pixel] }[name];
+      return { name, index, tick, place };
+    }),
+  );
+}
+
+function nearest(candidates, [x, y], reach = REACH) {
+  let [best, least] = [null, reach / state.view.zoom];
+  for (const candidate of candidates) {
+    const distance = Math.hypot(candidate.place[0] - x, candidate.place[1] - y);
+    if (distance < least) [best, least] = [candidate, distance];
+  }
+  return best;
+}
+
+/** The active series comes first, so that it wins where marks coincide, and only it has ends. */
+function* handles() {
+  const all = currentPanel()?.series ?? [];
+  for (const series of new Set([state.series, ...all.keys()])) {
+    for (const [index, point] of all[series]?.points.entries() ?? []) {
+      yield { point: [series, index], end: null, place: point.pixel };
+      for (const end of series === state.series ? point.ends : []) {
+        if (end.pixel !== null) yield { point: [series, index], end, place: endPlace(point, end) };
+      }
+    }
+  }
+}
+
+export const handleAt = (place) => nearest(handles(), place);
+
+export const tickAt = (place) => currentPanel() && nearest(tickPlaces(currentPanel()), place, 2 * REACH);
+
+export const panelAt = (place) => state.sheet.panels.findLastIndex(({ box }) => isInside(place, box));
+
+export const pointsIn = (box) =>
+  [...handles()].filter(({ end, place }) => !end && isInside(place, box)).map(({ point }) => point);

@@ -1,0 +1,42 @@
+// All that the page knows. Each part of the page watches the keys that it shows.
+
+export const state = {
+  documents: [], // a summary of each input
+  document: 0,
+  sheet: null, // the figure on show, as the server last sent it
+  picture: null,
+  panel: 0,
+  series: 0,
+  selection: [], // [series, point] pairs
+  end: null, // the selected point's error bar end, if that is what is selected
+  hovered: null, // a [series, point] pair
+  tool: "select",
+  target: null, // what the tool was picked up for: { series } or { kind }
+  gesture: null, // a drag or a pair of clicks that is under way
+  pointer: null, // in the picture's pixels
+  view: { zoom: 1, left: 0, top: 0 },
+  overlay: true,
+};
+
+const watchers = [];
+
+export function watch(keys, render) {
+  watchers.push({ keys, render });
+}
+
+export function update(changes) {
+  const changed = Object.keys(changes).filter((key) => state[key] !== changes[key]);
+  Object.assign(state, changes);
+  for (const { keys, render } of watchers) {
+    if (keys.some((key) => changed.includes(key))) render();
+  }
+}
+
+export const currentPanel = () => state.sheet?.panels[state.panel];
+export const currentSeries = () => currentPanel()?.series[state.series];
+export const pointAt = ([series, point]) => currentPanel()?.series[series]?.points[point];
+export const samePlace = (one, other) => one?.[0] === other?.[0] && one?.[1] === other?.[1];
+
+export function select(selection, end = null) {
+  update({ selection, end, series: selection[0]?.[0] ?? state.series });
+}
