@@ -15,6 +15,7 @@ from digitizer.pixels.shades import commonest_tints, distances, shade_of
 from digitizer.pixels.swatch import Swatch
 
 _KEY_REACH = 3.2  # in shade: a swatch is often more opaque than its series
+_PALING = np.array([1, 1, 1, 0.7])
 _OTHER_INK = 2.0
 _STRAY_REACH = 4.5  # in shade: a few markers this near to many belong to them
 _FEW = 0.2
@@ -60,7 +61,7 @@ def _by_keys(
         distances(key_forms, key_forms) < _OTHER_FORM / 2
     )
     first_alike = same.argmax(axis=1)
-    matched = distances(shades, key_shades).min(axis=1) < _KEY_REACH
+    matched = distances(shades * _PALING, key_shades * _PALING).min(axis=1) < _KEY_REACH
     trust = markers.scores * markers.clear**2
     # The second round compares with the series' own markers, which a swatch only resembles.
     for _ in range(2):

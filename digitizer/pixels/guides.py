@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from digitizer.colors import is_grey
 from digitizer.findings import Guide, Plot, Ruler, Style
 from digitizer.geometry import Box, Mask
 from digitizer.pixels.dashes import dashes_along
@@ -79,9 +80,19 @@ def level_guides(
 ) -> tuple[list[Guide], list[StyledLine]]:
     """Lines that are level from end to end as reference lines, and the lines that are not."""
     level = [line for line in lines if np.ptp(np.percentile(line.line.y, [2, 98])) < _LEVEL]
+    others = [line for line in lines if line not in level]
+    level = [line for line in level if not _is_step(line, others)]
     guides = [
         Guide(True, float(np.median(line.line.y)) + ink.origin[1], line.style)
         for line in level
         if len(line.line.x) > plot.box.width / 3
     ]
     return _off_grid(ink, guides, plot.y, plot.box), [line for line in lines if line not in level]
+
+
+def _is_step(line: StyledLine, others: Sequence[StyledLine]) -> bool:
+    """Whether a level line is a stretch of a coloured curve that was found in pieces."""
+    return not is_grey(line.style.color) and any(
+        other.line.color == line.line.color and len(np.intersect1d(other.line.x, line.line.x)) < 6
+        for other in others
+    )

@@ -9,6 +9,7 @@ from digitizer.pixels.centreline import Line
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.stencil import Stencil, own_and_other
 
+_SHOWN = 0.6  # of a marker that nothing covers; a line alone gives less
 _SHARED = 0.6  # of a series' markers must stand in others' columns for it to have all their x
 _SEGMENT_SAMPLES = np.linspace(0.04, 0.96, 40)
 _MISFIT_WEIGHT = 12.0  # of the marker's own misfit, against that of the lines
@@ -24,14 +25,10 @@ def marker_columns(centres: Array, size: float) -> Array:
 def hidden_markers(ink: Ink, own: Array, others: Array, stencil: Stencil, line: Line) -> Array:
     """The centres that a line's series lacks, given its `own` and those of the `others`."""
     size = stencil.size
-    columns = marker_columns(others, size)
-    if not len(columns) or not len(own):
-        return np.zeros((0, 2))
-    gaps = np.abs(own[:, :1] - columns)
-    spanned = (own[:, 0] > columns[0] - size) & (own[:, 0] < columns[-1] + size)
-    if (gaps.min(axis=1) < size / 3).sum() < _SHARED * spanned.sum():
-        return np.zeros((0, 2))
-    missing = list(columns[gaps.min(axis=0) > size / 2])
+    missing: list[float] = []
+    for x in (*_shared_columns(own, others, size), *_even_columns(own, line)):
+        if np.abs(np.append(own[:, 0], missing) - x).min() > size / 2:
+            missing.append(x)
     known, found = own, []
     while missing:
         x = min(missing, key=lambda x: np.abs(known[:, 0] - x).min())
@@ -43,6 +40,30 @@ def hidden_markers(ink: Ink, own: Array, others: Array, stencil: Stencil, line: 
             found.append((x, y))
             known = np.vstack([known, (x, y)])
     return np.array(found).reshape(-1, 2)
+
+
+def _shared_columns(own: Array, others: Array, size: float) -> Array:
+    """The other series' columns, if this one's markers stand in them."""
+    columns = marker_columns(others, size)
+    if not len(columns):
+        return columns
+    spanned = (own[:, 0] > columns[0] - size) & (own[:, 0] < columns[-1] + size)
+    in_column = np.abs(own[:, :1] - columns).min(axis=1) < size / 3
+    return columns if in_column.sum() >= _SHARED * spanned.sum() else columns[:0]
+
+
+def _even_columns(own: Array, line: Line) -> Array:
+    """Every step along the line, if the markers that were found are evenly spaced."""
+    x = np.sort(own[:, 0])
+    step = np.percentile(np.diff(x), 30) if len(x) >= 3 else 0
+    if step < 4:
+        return x[:0]
+    counts = np.append(0, np.cumsum(np.round(np.diff(x) / step)))
+    step, start = np.polyfit(counts, x, 1)
+    if np.abs(start + step * counts - x).max() > min(1.5, step / 6):
+        return x[:0]
+    first, last = np.round((line.x[[0, -1]] - start) / step)
+    return np.asarray(start + step * np.arange(first, last + 1))
 
 
 def _neighbours(known: Array, x: float, missing: Array) -> list[Array]:
@@ -59,7 +80,12 @@ def _neighbours(known: Array, x: float, missing: Array) -> list[Array]:
 def _best_height(
     ink: Ink, x: float, covers: Array, neighbours: list[Array], stencil: Stencil, line: Line
 ) -> float | None:
-    if not neighbours:
+    starts = (
+        np.append(covers, line.at(x))
+        if line.x[0] - stencil.size < x < line.x[-1] + stencil.size
+        else covers
+    )
+    if not neighbours or not len(starts):
         return None
 
     def appraised(heights: Array) -> tuple[Array, Array, Array, Array]:
@@ -72,7 +98,6 @@ def _best_height(
         worth = own - 1.5 * bare - _MISFIT_WEIGHT * stencil.misfit(places) - 0.3 * off_centre
         return worth, own, bare, off_centre
 
-    starts = np.append(covers, line.at(x)) if line.spans(x) else covers
     heights = np.unique(np.round(starts[:, None] + np.linspace(-1, 1, 11) * stencil.size / 2))
     heights = np.append(heights, covers)
     heights = heights[appraised(heights)[0].argmax()] + np.linspace(-1, 1, 9)
@@ -82,7 +107,7 @@ def _best_height(
     shown = stencil.shown(np.array([x, heights[best]]))
     inside = len(neighbours) == 2 or (line.spans(x - stencil.size) and line.spans(x + stencil.size))
     leads_here = own[best] > 0.12 or shown > 0.3 or (inside and bare[best] < 0.3)
-    is_there = off_centre[best] < 0.6 or shown > 0.75
+    is_there = off_centre[best] < 0.6 or shown > _SHOWN
     return float(heights[best]) if leads_here and is_there and bare[best] < 0.6 else None
 
 

@@ -64,6 +64,8 @@ def _with_knots(ink: Ink, chains: Sequence[Chain], curves: Sequence[StyledLine])
     """A curve with knots is a series of markers, to which any few that were spotted belong."""
     result = list(chains)
     for curve in curves:
+        if any(chain.lines and same_hue(curve, chain.markers) for chain in chains):
+            continue
         if knots := knots_on(ink, curve.line):
             result = [
                 chain

@@ -47,10 +47,9 @@ def _is_pile(trace: Trace, keyed: Array) -> bool:
 
 def _trace(ink: Ink, series: Placed, others: list[Array], lined: Mask) -> Trace:
     centres, seen = series.centres, np.ones(len(series.centres), bool)
-    if series.lines and others:
-        hidden = hidden_markers(
-            ink, centres, np.vstack(others), series.stencil, series.lines[0].line
-        )
+    if series.lines:
+        covers = np.vstack([np.zeros((0, 2)), *others])
+        hidden = hidden_markers(ink, centres, covers, series.stencil, series.lines[0].line)
         centres = np.vstack([centres, hidden])
         seen = np.append(seen, series.stencil.shown(hidden) > _SEEN)
     centres = centres + anchor(series)

@@ -11,6 +11,7 @@ from digitizer.geometry import Box, Mask
 from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars import as_histogram, patch_style, read_bars
 from digitizer.pixels.curves import curve_traces
+from digitizer.pixels.families import threaded_chains
 from digitizer.pixels.grouping import Group, group_markers
 from digitizer.pixels.guides import find_guides, level_guides
 from digitizer.pixels.ink import Ink
@@ -19,6 +20,7 @@ from digitizer.pixels.lines import find_lines
 from digitizer.pixels.markers import SURE_SCORE, discs, markers_in
 from digitizer.pixels.placing import place_markers
 from digitizer.pixels.points import point_traces
+from digitizer.pixels.shadows import without_shadows
 from digitizer.pixels.swatch import Swatch, read_swatch
 
 
@@ -45,9 +47,12 @@ class PixelReader:
         groups = group_markers(ink, markers, swatches)
         guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE])
         lines = find_lines(ink, swatches, straight | _cover(ink, plot, groups, bars.traces))
+        threaded, groups = threaded_chains(ink, groups, lines, swatches)
         chains, curves = join(ink, ink.local(plot.box), groups, lines)
-        short_guides, curves = level_guides(ink, plot, curves)
-        placed, curves = place_markers(ink, ink.local(plot.box), chains, curves, swatches)
+        placed, curves = place_markers(
+            ink, ink.local(plot.box), threaded + chains, curves, swatches
+        )
+        short_guides, curves = level_guides(ink, plot, without_shadows(ink, curves, placed))
         outlines = (as_histogram(self._scene, plot, trace) for trace in curve_traces(ink, curves))
         traces = (*bars.traces, *point_traces(ink, placed, curves), *outlines)
         return Contents(traces, (*bars.guides, *guides, *short_guides), bars.warnings)
@@ -55,7 +60,10 @@ class PixelReader:
     def _swatch(self, box: Box) -> Swatch | None:
         if box not in self._swatches:
             drawn = read_swatch(self._scene, self.maps, box)
-            patch = patch_style(self._scene, self.maps, box) if box.area else None
+            is_marked_line = drawn and drawn.style.marker and drawn.style.line
+            patch = (
+                patch_style(self._scene, self.maps, box) if drawn and not is_marked_line else None
+            )
             self._swatches[box] = (
                 Swatch(patch, markers=drawn.markers if drawn else None) if patch else drawn
             )

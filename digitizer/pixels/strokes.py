@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
+from digitizer.pixels.dashes import dash_gaps
 from digitizer.pixels.ink import LIKELY, Ink
 from digitizer.pixels.paths import best_paths
 from digitizer.pixels.shades import commonest_tints, distances, shade_of
@@ -20,8 +21,8 @@ SAME_INK = 0.6  # keys nearer in shade than this are one colour
 _OTHER_INK = 2.0  # a line farther from every known colour than this has its own
 _SHADE_SPREAD, _RIVAL_SPREAD = 2.3, 0.6
 _PALER_WEIGHT = 0.6
-_LEVEL_DOUBT = 0.3
-_COLORED, _COLORED_BELIEF = 30.0, 0.52
+_MISTAKEN_BELIEF = 0.3
+_COLORED, _COLORED_BELIEF = 20.0, 0.52
 _UNKEYED_HANDICAP = 1.0
 # In text heights:
 _SHORTEST, _SHORTEST_KEYED, _LONGEST_GAP = 3.0, 1.0, 1.2
@@ -77,12 +78,14 @@ def find_palette(ink: Ink, key_tints: Sequence[Array], excluded: Mask) -> Palett
 def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
     """The rows and columns of pixels in the middle of lines, and how likely each is of a series."""
     rows, columns = np.nonzero(ink.ridge & ~excluded)
-    line, whisker, furniture = (
+    line, whisker, furniture, text = (
         ink.part(kind)[rows, columns] / 255
-        for kind in (ink.maps.line, ink.maps.whisker, ink.maps.furniture)
+        for kind in (ink.maps.line, ink.maps.whisker, ink.maps.furniture, ink.maps.text)
     )
-    # A nearly level stretch of a curve looks like a grid line, but does not cross the plot.
-    likely = np.maximum(line, _LEVEL_DOUBT * furniture * ~ink.ruled[rows, columns])
+    # A nearly level stretch of a curve looks like a grid line, but does not cross the plot;
+    # steep dashes look like letters, but spell nothing.
+    mistaken = np.maximum(furniture * ~ink.ruled[rows, columns], text)
+    likely = np.maximum(line, _MISTAKEN_BELIEF * mistaken)
     # Grids and frames are seldom coloured, so colour speaks for a series whatever the maps say.
     colored = np.hypot(*ink.tint[rows, columns, 1:].T) > _COLORED
     likely = np.maximum(likely, _COLORED_BELIEF * colored * (1 - whisker / 2))
@@ -114,6 +117,7 @@ def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
     """Takes the best path of each colour, removes its ink, and goes on while any is left."""
     line = _cells(ink.part(ink.maps.line) > LIKELY).T
     passable = line | _cells(cover | (ink.part(ink.maps.whisker) > LIKELY)).T
+    passable |= _cells(dash_gaps(palette.rows, palette.columns, ink.shape, ink.unit)).T
     evidence = np.zeros((passable.shape[0], len(palette.tints), passable.shape[1]), np.float32)
     for color, belief in enumerate(palette.belief.T):
         order = np.argsort(belief)  # so that the best of a cell's pixels is written last
