@@ -47,6 +47,11 @@ class Path:
     # The origin of the path's own coordinates: where a stamped marker was placed.
     anchor: tuple[float, float] | None = None
 
+    @property
+    def shown(self) -> Box:
+        """Around the ink that the clip lets through."""
+        return self.box.grown(self.width / 2).intersection(self.clip)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Glyph:
@@ -82,11 +87,14 @@ class Drawing:
 
     def cut_out(self, region: Box, scale: float) -> Drawing:
         """What shows in a region, measured from its corner and multiplied by `scale`."""
-        frame = _Frame(region, scale)
+        covers = [path for path in self.paths if _is_cover(path, region)]
+        frame = _Frame(region, scale, covers[-1] if covers else None)
         return Drawing(
-            tuple(frame.path(path) for path in self.paths if frame.shows(path)),
-            tuple(frame.glyph(g) for g in self.glyphs if region.contains(*g.box.centre)),
-            tuple(frame.image(i) for i in self.images if region.intersection(i.box).area),
+            tuple(frame.path(p) for p in self.paths if frame.shows(p.order, p.shown)),
+            tuple(
+                frame.glyph(g) for g in self.glyphs if frame.shows(g.order, Box(*g.box.centre * 2))
+            ),
+            tuple(frame.image(i) for i in self.images if frame.shows(i.order, i.box)),
         )
 
 
@@ -113,12 +121,27 @@ def encloses(outer: Box, inner: Box) -> bool:
     return outer.contains(inner.left, inner.top) and outer.contains(inner.right, inner.bottom)
 
 
+def _is_cover(path: Path, region: Box) -> bool:
+    """An opaque ground hides what was painted before it, such as the rest of a spreadsheet."""
+    if not path.fill or path.fill.alpha < 1 or path.fill.pattern or len(path.parts) > 1:
+        return False
+    points = path.parts[0].points
+    if len(points) > 6 or path.shown.intersection(region).area < region.area / 2:
+        return False
+    return bool(abs(points[1:] - points[:-1]).min(axis=1).max() < 1e-3)
+
+
 class _Frame(NamedTuple):
     region: Box
     scale: float
+    cover: Path | None
 
-    def shows(self, path: Path) -> bool:
-        return overlaps(self.region, path.box.grown(path.width).intersection(path.clip))
+    def shows(self, order: int, box: Box) -> bool:
+        if not overlaps(self.region, box):
+            return False
+        if self.cover is None or order >= self.cover.order:
+            return True
+        return not encloses(self.cover.shown.grown(1), box.intersection(self.region))
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.region.left) * self.scale, (y - self.region.top) * self.scale

@@ -41,7 +41,7 @@ class Placement:
 
 
 def find_figures(drawing: Drawing, page: Box) -> list[Placement]:
-    graphics = [_shown(path) for path in drawing.paths if not _is_paper(path, page)]
+    graphics = [path.shown for path in drawing.paths if not _is_paper(path, page)]
     graphics += [image.box for image in drawing.images]
     if not graphics:
         return []
@@ -72,13 +72,9 @@ def part_of(scan: Placement, region: Region) -> Placement:
     return Placement(snapped.moved(scan.box.left, scan.box.top), scan.scale, False, region.caption)
 
 
-def _shown(path: Path) -> Box:
-    return path.box.grown(path.width / 2).intersection(path.clip)
-
-
 def _is_paper(path: Path, page: Box) -> bool:
     is_white = all(min(paint.on_white) > 250 for paint in (path.fill, path.stroke) if paint)
-    return is_white or (len(path.parts[0].points) < 7 and _shown(path).area > 0.95 * page.area)
+    return is_white or (len(path.parts[0].points) < 7 and path.shown.area > 0.95 * page.area)
 
 
 def _placements(
@@ -87,7 +83,7 @@ def _placements(
     """A figure's objects, if they may be a chart, and each picture in it that has its own axes."""
     box = region.box.grown(MARGIN).intersection(page)
     lines = [line for line in lines if box.contains(*line.box.centre)]
-    paths = [p for p in drawing.paths if overlaps(box, _shown(p)) and not _is_paper(p, page)]
+    paths = [p for p in drawing.paths if overlaps(box, p.shown) and not _is_paper(p, page)]
     images = [i for i in drawing.images if i.pixel_size and box.contains(*i.box.centre)]
     pictures = [
         picture

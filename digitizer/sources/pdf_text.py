@@ -116,9 +116,15 @@ def _font_of(piece: TextPiece) -> tuple[str, float, float]:
 
 def _advance(origin: tuple[float, float], ink: Box, cell: Box, angle: float) -> float:
     """The loose box gives it for level and upright text; else the ink is taken to be centred."""
-    middle = (cell if angle % 90 == 0 else ink).centre
-    along = math.cos(math.radians(angle)), -math.sin(math.radians(angle))
-    return 2 * ((middle[0] - origin[0]) * along[0] + (middle[1] - origin[1]) * along[1])
+    dx, dy = math.cos(math.radians(angle)), -math.sin(math.radians(angle))
+    of_cell, of_ink = (
+        2 * ((box.centre[0] - origin[0]) * dx + (box.centre[1] - origin[1]) * dy)
+        for box in (cell, ink)
+    )
+    ink_length = abs(dx) * ink.width + abs(dy) * ink.height
+    # In a font with no widths, the loose box ends where the ink does.
+    has_width = abs(of_cell - (of_ink + ink_length) / 2) > 1e-3 * ink_length
+    return of_cell if angle % 90 == 0 and has_width else max(of_ink, ink_length)
 
 
 def _overprinted(piece: TextPiece, before: TextPiece, run: list[Glyph]) -> list[Glyph]:

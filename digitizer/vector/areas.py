@@ -11,7 +11,7 @@ from digitizer.geometry import Array
 from digitizer.vector.drafts import Draft
 from digitizer.vector.frame import Frame
 from digitizer.vector.looks import Look
-from digitizer.vector.places import clipped, without_repeats
+from digitizer.vector.places import clipped, inside, without_repeats
 from digitizer.vector.shapes import EXACT, Shape
 
 ON_EDGE = 1.0  # pixels
@@ -54,11 +54,13 @@ def _without_walls(side: Array) -> Array:
 
 
 def read_areas(
-    areas: Sequence[Area], drafts: Sequence[Draft], frame: Frame
+    fills: Sequence[Shape], drafts: Sequence[Draft], frame: Frame
 ) -> tuple[list[Draft], list[Shape]]:
     """Gives lines their bands. Returns the areas that are series, and those that say nothing."""
-    series, rest = [], []
-    lines = [draft for draft in drafts if draft.kind != "bars"]
+    found = {shape: None if shape.is_rectangle else as_area(shape) for shape in fills}
+    areas = [area for area in found.values() if area]
+    series, rest = [], [shape for shape, area in found.items() if not area]
+    lines = [draft for draft in drafts if draft.kind != "bars" or not draft.look.patch]
     for area in areas:
         under = next((other for other in areas if _rests_on(area, other)), None)
         flat_side = _flat_side(area, frame)
@@ -71,7 +73,7 @@ def read_areas(
             _set_band(host, area, frame)
         elif is_series and (flat_side is not None or _is_stack(area, areas, frame)):
             series += _as_series(area, edge, flat_side is None, frame)
-        else:
+        elif not (area.shape.is_faint and any(_reaches(line, area) for line in lines)):
             rest.append(area.shape)
     return series, rest
 
@@ -120,13 +122,19 @@ def _host(area: Area, lines: Sequence[Draft], frame: Frame) -> Draft | None:
             continue
         top, bottom = area.edges_at(xs[within])
         ys = ys[within]
-        if ((top - ON_EDGE <= ys) & (ys <= bottom + ON_EDGE)).mean() < MOSTLY:
+        is_own = draft.look.paint.color == area.shape.paint.color
+        if ((top - ON_EDGE <= ys) & (ys <= bottom + ON_EDGE)).mean() < (0.5 if is_own else MOSTLY):
             continue
         cost = float(np.abs((top + bottom) / 2 - ys).sum() / max((bottom - top).sum(), EXACT))
-        cost += (draft.look.paint.color != area.shape.paint.color) + 0.1 * (draft.kind != "curve")
+        cost += (not is_own) + 0.1 * (draft.kind != "curve")
         if best is None or cost < best[0]:
             best = cost, draft
     return best[1] if best else None
+
+
+def _reaches(draft: Draft, area: Area) -> bool:
+    """A faint area behind points that it does not bound is a region, not a series."""
+    return bool(inside(draft.points, area.shape.box).any())
 
 
 def _set_band(draft: Draft, area: Area, frame: Frame) -> None:

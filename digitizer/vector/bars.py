@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -170,7 +171,21 @@ def _series(
     return [bars] if is_one_row and len(groups) > len(bars) / 2 else groups
 
 
-def as_histogram(shape: Shape, frame: Frame) -> Draft | None:
+def split_histograms(shapes: Sequence[Shape], frame: Frame) -> tuple[list[Draft], list[Shape]]:
+    """The histograms that are drawn as one outline, and the shapes that are left."""
+    drafts = {shape: draft for shape in shapes if (draft := _as_histogram(shape, frame))}
+    edges = set()
+    for filled, draft in drafts.items():
+        for shape in shapes if filled.fill else ():
+            is_over = math.dist(shape.box[:3], filled.box[:3]) < 2 * TOUCHING
+            if is_over and not shape.fill and shape.is_square_cornered:
+                draft.look = Look(patch=replace(filled, stroke=shape.stroke))
+                edges.add(shape)
+    histograms = [draft for shape, draft in drafts.items() if shape not in edges]
+    return histograms, [shape for shape in shapes if shape not in drafts and shape not in edges]
+
+
+def _as_histogram(shape: Shape, frame: Frame) -> Draft | None:
     """The bins of a staircase of even steps that rises from the axis."""
     if len(shape.points) < 2 * FEWEST_BINS or shape.curved or not shape.is_square_cornered:
         return None

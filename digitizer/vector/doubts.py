@@ -13,12 +13,12 @@ from digitizer.vector.areas import as_area
 from digitizer.vector.frame import Frame
 from digitizer.vector.markers import outline_name
 from digitizer.vector.places import near_pairs
-from digitizer.vector.rules import PALE
-from digitizer.vector.shapes import Shape
+from digitizer.vector.shapes import PALE, Shape
 from digitizer.vector.strokes import is_line
 
 FEWEST_SHADES = 5  # of a colour map
 FEWEST_CELLS = 9
+MOST_BOXES = 200  # that are looked at, to tell a box plot
 
 
 def unsupported(kind: str, frame: Frame) -> PanelWarning:
@@ -106,8 +106,7 @@ def _is_violin(shape: Shape, frame: Frame) -> bool:
 
 def _has_boxes(shapes: Sequence[Shape], frame: Frame) -> bool:
     """Boxes with a median line across them and a whisker from each end."""
-    boxes = [s.box for s in shapes if s.closed and 5 <= len(s.points) <= 13 and not s.curved]
-    boxes = [box for box in boxes if max(box.width, box.height) > frame.text_height][:200]
+    boxes = [s.box for s in shapes if _is_box(s, frame)][:MOST_BOXES]
     strokes = np.array([s.box for s in shapes if is_line(s) and (s.is_level or s.is_upright)])
     if not boxes or not strokes.size:
         return False
@@ -115,12 +114,20 @@ def _has_boxes(shapes: Sequence[Shape], frame: Frame) -> bool:
         left, top, right, bottom = strokes[:, turn].T
         count = 0
         for x0, y0, x1, y1 in np.array(boxes)[:, turn].tolist():
-            on_middle = (right - left < 1) & (np.abs(left - (x0 + x1) / 2) < 1)
             is_inside = (y0 - 1 < top) & (bottom < y1 + 1) & (bottom - top < 1)
-            is_across = is_inside & (np.abs(left - x0) + np.abs(right - x1) < 0.55 * (x1 - x0))
-            above = on_middle & (top < y0 - 1) & (np.minimum(np.abs(bottom - y0), y1 - bottom) < 1)
-            below = on_middle & (bottom > y1 + 1) & (np.minimum(np.abs(top - y1), top - y0) < 1)
-            count += bool(above.any() and below.any() and is_across.any())
+            is_median = is_inside & (np.abs(left - x0) + np.abs(right - x1) < 0.55 * (x1 - x0))
+            on_middle = (right - left < 1) & (np.abs(left - (x0 + x1) / 2) < 1)
+            above = on_middle & (top < y0 - 1) & (bottom > y0 - 1)
+            below = on_middle & (bottom > y1 + 1) & (top < y1 + 1)
+            count += bool(above.any() and below.any() and is_median.any())
         if count >= max(1, len(boxes) / 4):
             return True
     return False
+
+
+def _is_box(shape: Shape, frame: Frame) -> bool:
+    """A rectangle, notched or not, that is no square marker."""
+    if not shape.closed or shape.curved or len(shape.points) > 13 or shape.size < frame.text_height:
+        return False
+    is_marker = shape.size < 2 * frame.text_height and outline_name(shape)
+    return shape.area > 0.7 * shape.box.area and not is_marker

@@ -10,7 +10,7 @@ from digitizer.findings import Plot, Word
 from digitizer.geometry import Box
 from digitizer.sources.drawing import overlaps
 from digitizer.vector.looks import Look
-from digitizer.vector.markers import LARGEST
+from digitizer.vector.markers import LARGEST, outline_name
 from digitizer.vector.shapes import EXACT, Shape
 
 SPANNING = 0.93  # of the plot's width or height
@@ -37,12 +37,15 @@ class Frame:
             return False
         if not (clip.contains(*box.centre) or self._reach.contains(*clip.centre)):
             return False
-        if (
-            not box.contains(*shape.box.centre)
+        shown = shape.box.intersection(clip)
+        is_large = shape.size > LARGEST * self.text_height
+        if not box.contains(*shown.centre) and (
+            is_large
+            or shape.box.area > self.text_height**2
             and shape.is_rectangle
-            and shape.size > LARGEST * self.text_height
+            and not outline_name(shape)
         ):
-            return shape.box.intersection(box.grown(-self.text_height / 2)).area > 0
+            return overlaps(shown, box.grown(-self.text_height / 2))
         return overlaps(shape.box, self.window(shape))
 
     def window(self, shape: Shape) -> Box:

@@ -15,8 +15,7 @@ from digitizer.sources.drawing import encloses
 from digitizer.vector.frame import Frame
 from digitizer.vector.looks import Look
 from digitizer.vector.places import inside, without_repeats
-from digitizer.vector.rules import PALE
-from digitizer.vector.shapes import EXACT, Shape
+from digitizer.vector.shapes import EXACT, FAINT, PALE, Shape
 from digitizer.vector.strokes import is_line
 
 # In text heights.
@@ -37,7 +36,7 @@ def without_backdrop(shapes: Sequence[Shape], frame: Frame, swatches: Sequence[B
         if not _is_border(shape, frame)
         and not _is_tick(shape, frame)
         and not _is_legend_frame(shape, frame)
-        and not (_is_stripe(shape, frame) and shape.fill not in paints and _is_faint(shape))
+        and not (_is_stripe(shape, frame) and shape.fill not in paints and shape.is_faint)
         and not _is_label_box(shape, frame, swatches, sizes[_pen_and_size(shape)])
     ]
 
@@ -70,11 +69,7 @@ def _is_stripe(shape: Shape, frame: Frame) -> bool:
 
 def is_shade(shape: Shape) -> bool:
     """A faint or hatched rectangle that is no bar marks out a region."""
-    return shape.is_rectangle and (_is_faint(shape) or bool(shape.fill and shape.fill.pattern))
-
-
-def _is_faint(shape: Shape) -> bool:
-    return bool(shape.fill and (shape.fill.alpha < 0.6 or min(shape.fill.on_white) >= PALE))
+    return shape.is_rectangle and (shape.is_faint or bool(shape.fill and shape.fill.pattern))
 
 
 def _is_tick(shape: Shape, frame: Frame) -> bool:
@@ -178,7 +173,7 @@ def as_guide(line: Shape, frame: Frame) -> Guide | None:
     level = line.is_level
     share = line.size / (frame.box.width if level else frame.box.height)
     is_keyed = frame.keys_line(line)
-    if level and is_keyed and (len(line.points) > 2 or not _crosses(line, frame)):
+    if level and (len(line.points) > 2 or (is_keyed and not _crosses(line, frame))):
         return None
     if share < 0.5 and not (is_keyed and share > 0.25):
         return None
@@ -233,9 +228,15 @@ def _is_head_of(head: Shape, shaft: Shape, frame: Frame) -> bool:
 
 def _is_block_arrow(shape: Shape) -> bool:
     """An outline with a point, two barbs and a thin tail."""
-    if not shape.closed or not shape.fill or not 8 <= len(shape.points) <= 16:
+    if (
+        not shape.closed
+        or not shape.fill
+        or shape.fill.alpha < FAINT
+        or not 8 <= len(shape.points) <= 60
+    ):
         return False
-    corners = cv2.approxPolyDP(shape.points.astype(np.float32), EXACT, True)
+    slack = 0.05 * min(shape.box.width, shape.box.height)
+    corners = cv2.approxPolyDP(shape.points.astype(np.float32), slack, True)
     if len(corners) not in (7, 10) or shape.is_square_cornered:
         return False
     hull = cv2.convexHull(corners)

@@ -68,6 +68,8 @@ def sole_match(look: Look, swatches: Sequence[Look | None]) -> int | None:
 
 def _difference(series: Look, swatch: Look) -> float:
     """Infinite unless the two agree in all but opacity, width, or a part that only one shows."""
+    if series.patch and swatch.patch and swatch.line and not (series.line or swatch.marker):
+        return 1 + _difference(series, Look(patch=swatch.patch))
     if series.paint._replace(alpha=1) != swatch.paint._replace(alpha=1):
         return math.inf
     if (series.marker is None) != (swatch.marker is None):

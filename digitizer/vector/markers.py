@@ -219,6 +219,10 @@ def _distinct(strokes: Sequence[Shape]) -> list[Shape]:
     return list(strokes)
 
 
+def _is_eye(small: Marker, large: Marker) -> bool:
+    return is_white(small.paint.color) and small.size < large.size
+
+
 def _combined(first: Marker, second: Marker) -> Marker | None:
     """One marker from two parts painted in turn about one centre: a fill and an edge, or a dot."""
     large, small = (first, second) if first.size >= second.size else (second, first)
@@ -227,13 +231,13 @@ def _combined(first: Marker, second: Marker) -> Marker | None:
     if math.dist((first.x, first.y), (second.x, second.y)) > 0.2 * large.size:
         return None
     shapes = (*large.shapes, *small.shapes)
+    if small.paint.color != large.paint.color and not is_white(first.paint.color):
+        return replace(large, shapes=shapes) if _is_eye(small, large) else None
     if first.name == second.name and small.size > 0.7 * large.size:
         if first.edge is None and second.fill is None:
             return replace(first, edge=second.edge, shapes=shapes)
         if first.fill is None and second.edge is None:
             return replace(second, edge=first.edge, shapes=shapes)
-        return None
-    if small.paint.color != large.paint.color and not is_white(small.paint.color):
         return None
     if small.size < DOT * large.size:
         return replace(large, shapes=shapes)

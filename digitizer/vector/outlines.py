@@ -71,7 +71,7 @@ def _may_be_letter(shape: Shape, side: float) -> bool:
 
 
 def _is_intricate(shape: Shape) -> bool:
-    if len(shape.points) < FEWEST_VERTICES or outline_name(shape):
+    if (len(shape.points) < FEWEST_VERTICES and not shape.holed) or outline_name(shape):
         return False
     return shape.holed or shape.area < 0.8 * _hull_area(shape)
 
@@ -137,7 +137,9 @@ def with_signs(glyphs: Sequence[Glyph], shapes: Sequence[Shape]) -> tuple[list[G
             index = min([item for item in near if _ahead(shape.box, glyphs[item[1]]) < 0] or near)[
                 1
             ]
-        elif not _is_intricate(shape) and shape.order not in sign_orders:
+        elif not (
+            _is_intricate(shape) or (shape.holed and gap < DASH_GAP) or shape.order in sign_orders
+        ):
             continue
         beside.setdefault(index, []).append(_as_glyph(shape, glyphs[index]))
         signs.add(shape)

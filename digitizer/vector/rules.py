@@ -7,15 +7,14 @@ from itertools import pairwise
 
 from digitizer.findings import Rule
 from digitizer.geometry import Box, Rgb
-from digitizer.vector.shapes import EXACT, Shape
+from digitizer.vector.shapes import EXACT, PALE, Shape
 
 # In text heights.
 THICKEST_RULE = 0.3  # a filled rectangle thinner than this is a line
 SMALLEST_FRAME = 3.0  # a smaller outline is a marker or a swatch
 
 MOST_FRAME_CORNERS = 6  # an outline with more is a staircase of data
-PALE = 200  # no channel of a panel's tint is darker, unless the tint is as large as a panel
-LARGE_TINT = 0.15  # of the figure
+LARGE_TINT = 0.15  # of the figure: a rectangle this large is a ground, however dark
 
 
 def rules_of(shapes: Iterable[Shape], figure: Box, text_height: float) -> tuple[Rule, ...]:

@@ -9,9 +9,11 @@ from digitizer.sources.drawing import encloses
 from digitizer.vector.hatching import hatched
 from digitizer.vector.looks import Look, hatch_of
 from digitizer.vector.markers import split_markers
-from digitizer.vector.rules import PALE
-from digitizer.vector.shapes import Shape, is_white
+from digitizer.vector.shapes import PALE, Shape, is_white
 from digitizer.vector.strokes import whole_lines, with_dashes_joined
+
+PAINTED_TOGETHER = 40  # objects: a legend may paint all its lines before its markers
+CROWD = 4  # more markers than this in a swatch are data behind it
 
 
 def sample_shapes(shapes: Sequence[Shape], swatch: Box) -> list[Shape]:
@@ -22,12 +24,14 @@ def sample_shapes(shapes: Sequence[Shape], swatch: Box) -> list[Shape]:
         for shape in shapes
         if shape.box.top < room.bottom and encloses(room, shape.box.intersection(shape.path.clip))
     ]
-    centred = [s.order for s in within if abs(s.box.centre[1] - middle) < 0.1 * swatch.height + 1]
-    return [
-        shape
-        for shape in within
-        if not centred or min(abs(shape.order - order) for order in centred) <= 12
-    ]
+    centred = [s for s in within if abs(s.box.centre[1] - middle) < 0.1 * swatch.height + 1]
+    main = max(centred, key=lambda s: (round(s.box.width / room.width, 1), s.order), default=None)
+    if main is None:
+        return within
+    # Some programs paint the sample's marker long after its line, with those of the series.
+    late = [s for s in centred if s.paint.color == main.paint.color] if not main.closed else []
+    in_turn = 1 if main.closed and len(centred) > CROWD else PAINTED_TOGETHER
+    return [shape for shape in within if abs(shape.order - main.order) <= in_turn or shape in late]
 
 
 def look_of(shapes: Sequence[Shape], text_height: float) -> Look | None:

@@ -15,7 +15,7 @@ from digitizer.vector.frame import Frame
 from digitizer.vector.looks import Look, sole_match
 from digitizer.vector.markers import Marker
 from digitizer.vector.places import clipped, inside, near_pairs, resampled, without_repeats
-from digitizer.vector.shapes import EXACT, Shape, is_white
+from digitizer.vector.shapes import EXACT, FAINT, Shape, is_white
 from digitizer.vector.strokes import same_pen
 
 ON_LINE = 0.35  # of a marker's size: some programs round its place, but not its line's
@@ -141,14 +141,20 @@ def _unclaiming(
 
 
 def _is_highlight(draft: Draft, drafts: Sequence[Draft], frame: Frame) -> bool:
-    """A ring or star that no legend explains, on a point or two of another series."""
+    """A ring or star that no legend explains, on a point or two of another series, or error boxes."""
     if (
-        len(draft.points) > 2
+        (len(draft.points) > 2 and draft.look.paint.alpha > FAINT)
         or draft.look.line
         or sole_match(draft.look, frame.swatches) is not None
     ):
         return False
-    others = [other.points for other in drafts if len(other.points) > 2]
+    others = [
+        other.points
+        for other in drafts
+        if len(other.points) > 2
+        and other is not draft
+        and other.look.paint.alpha >= min(1, 2 * draft.look.paint.alpha)
+    ]
     under = near_pairs(draft.points, np.vstack(others), 1.0)[0] if others else ()
     return len(set(under)) == len(draft.points)
 
@@ -175,7 +181,8 @@ def _one_way(points: Array) -> Array:
 def _alike(markers: Sequence[Marker], frame: Frame) -> list[list[Marker]]:
     groups: dict[tuple[object, ...], list[Marker]] = defaultdict(list)
     for marker in markers:
-        groups[marker.name, marker.fill, marker.edge and marker.edge.color].append(marker)
+        edge = marker.edge.color if marker.edge else marker.paint.color
+        groups[marker.name, marker.fill, edge].append(marker)
     alike = _with_edges(list(groups.values()))
     by_name: dict[str, list[list[Marker]]] = defaultdict(list)
     for group in alike:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +15,8 @@ from digitizer.sources.drawing import Paint, Path, Subpath, box_of, encloses
 
 EXACT = 0.12  # pixels: positions that differ by less were meant to be equal
 TOUCHING = 0.6  # the same, in programs that round what they draw
+FAINT = 0.6  # the opacity of a shade
+PALE = 200  # no channel of a tint is darker
 PAPER = 247  # a colour with no channel below this passes for white
 
 
@@ -53,6 +56,10 @@ class Shape:
         return is_white(self.paint.on_white) and not self.paint.pattern
 
     @property
+    def is_faint(self) -> bool:
+        return bool(self.fill and (self.fill.alpha < FAINT or min(self.fill.on_white) >= PALE))
+
+    @property
     def is_level(self) -> bool:
         return self.box.height < EXACT <= self.box.width
 
@@ -85,27 +92,41 @@ def is_white(color: Rgb) -> bool:
 
 
 def shapes_of(paths: Iterable[Path]) -> list[Shape]:
-    shapes: list[Shape] = []
-    unedged: dict[tuple[int, ...], int] = {}
-    latest: int | None = None
-    for shape in (shape for path in paths for shape in _pieces(path)):
+    shapes = [shape for path in paths for shape in _pieces(path)]
+    edges = _edges(shapes)
+    # An edge that only few of a kind of fill have is another series' hollow marker.
+    fills = Counter((shape.fill, len(shape.points)) for shape in shapes)
+    edged = Counter((fill.fill, len(fill.points)) for fill in edges)
+    edges = {
+        fill: edge
+        for fill, edge in edges.items()
+        if 2 * edged[kind := (fill.fill, len(fill.points))] >= fills[kind] or fill.is_blank
+    }
+    merged = set(edges.values())
+    return [
+        replace(shape, stroke=edge.stroke, width=edge.width, dashes=edge.dashes)
+        if (edge := edges.get(shape))
+        else shape
+        for shape in shapes
+        if shape not in merged
+    ]
+
+
+def _edges(shapes: Iterable[Shape]) -> dict[Shape, Shape]:
+    """For each fill, the outline that is stroked over it next, or later in just the same place."""
+    edges: dict[Shape, Shape] = {}
+    unedged: dict[tuple[int, ...], Shape] = {}
+    latest: Shape | None = None
+    for shape in shapes:
         place = tuple(round(edge / EXACT) for edge in shape.box)
-        if shape.fill is None and shape.closed:
-            index = unedged.pop(place, None)
-            if index is None and latest is not None and _is_edge_of(shape, shapes[latest]):
-                index = latest
-            if index is not None:
-                shapes[index] = replace(
-                    shapes[index], stroke=shape.stroke, width=shape.width, dashes=shape.dashes
-                )
-                latest = None
-                continue
         if shape.fill:
-            latest = len(shapes)
-        if shape.stroke is None:
-            unedged[place] = len(shapes)
-        shapes.append(shape)
-    return shapes
+            latest = shape
+            unedged |= {} if shape.stroke else {place: shape}
+        elif shape.closed:
+            fill = latest if latest and _is_edge_of(shape, latest) else unedged.pop(place, None)
+            if fill and fill not in edges:
+                edges[fill] = shape
+    return edges
 
 
 def _is_edge_of(edge: Shape, fill: Shape) -> bool:

@@ -68,7 +68,7 @@ def _from_outlined_dashes(parts: Sequence[Shape], text_height: float) -> Shape |
         return None
     points = np.vstack([_far_end(parts[0], centres[1]), centres, _far_end(parts[-1], centres[-2])])
     gap = max(float(np.median(steps)) - (short + long) / 2, width)
-    return replace(_as_stroke(parts[0], points, width), dashes=(long, gap, short, gap))
+    return _with_dashes(_as_stroke(parts[0], points, width), (long, gap, short, gap))
 
 
 def _far_end(dash: Shape, neighbour: Array) -> Array:
@@ -158,7 +158,13 @@ def _dashed(run: Sequence[Shape]) -> Shape:
     inks = [float(walked(shape.points)[-1]) for shape in run[:-1]]
     gap = float(np.median([math.dist(a.points[-1], b.points[0]) for a, b in pairwise(run)]))
     short, long = np.percentile(inks, [25, 75]).tolist()
-    return replace(_merged(run), dashes=(long, gap, short, gap))
+    return _with_dashes(_merged(run), (long, gap, short, gap))
+
+
+def _with_dashes(line: Shape, dashes: tuple[float, ...]) -> Shape:
+    """The ends of the dashes of a straight line are not data."""
+    is_straight = line.is_level or line.is_upright
+    return replace(line, points=line.points[[0, -1]] if is_straight else line.points, dashes=dashes)
 
 
 def _centre_line(shape: Shape, text_height: float) -> Shape | None:

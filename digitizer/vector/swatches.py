@@ -10,6 +10,7 @@ import numpy as np
 
 from digitizer.findings import Word
 from digitizer.geometry import Array, Box
+from digitizer.sources.drawing import Glyph
 from digitizer.vector.shapes import Shape
 
 # In heights of the word.
@@ -22,7 +23,9 @@ LONGEST_SAMPLE = 8  # markers or dashes in one swatch
 PAINTED_TOGETHER = 4  # the parts of a swatch are at most this many objects apart
 
 
-def swatches_of(shapes: Sequence[Shape], words: Sequence[Word]) -> tuple[Box, ...]:
+def swatches_of(
+    shapes: Sequence[Shape], words: Sequence[Word], glyphs: Sequence[Glyph]
+) -> tuple[Box, ...]:
     shapes = _unlike_data([shape for shape in shapes if not shape.is_blank])
     if not shapes or not words:
         return ()
@@ -32,6 +35,7 @@ def swatches_of(shapes: Sequence[Shape], words: Sequence[Word]) -> tuple[Box, ..
     for side in (-1, 1):
         for word in words:
             near = _beside(word, side, boxes, word_boxes) if abs(word.angle) < 1 else []
+            near = _painted_with(word, near, shapes, glyphs) if len(near) > LONGEST_SAMPLE else near
             group = _first_group(
                 [(shapes[index], Box(*boxes[index].tolist())) for index in near], word
             )
@@ -87,6 +91,14 @@ def _beside(word: Word, side: int, boxes: Array, word_boxes: Array) -> list[int]
     if not (near[chosen] < FARTHEST * unit).any():
         return []
     return [int(index) for index in chosen[np.argsort(near[chosen] + off_line[chosen] * unit)]]
+
+
+def _painted_with(
+    word: Word, near: list[int], shapes: Sequence[Shape], glyphs: Sequence[Glyph]
+) -> list[int]:
+    """Where a legend lies over a crowd of markers, its own are those painted with its text."""
+    order = next((glyph.order for glyph in glyphs if word.box.contains(*glyph.box.centre)), -99)
+    return [i for i in near if abs(shapes[i].order - order) <= PAINTED_TOGETHER] or near
 
 
 def _first_group(near: list[tuple[Shape, Box]], word: Word) -> list[tuple[Shape, Box]]:

@@ -116,8 +116,9 @@ def _attach(
                 for side in _sides(low, high, draft.points[index, axis]):
                     outer, column = (np.fmin, np.fmax)[side], axis + 2 * side
                     draft.ends[index, column] = outer(draft.ends[index, column], (low, high)[side])
-        if draft.kind != "curve" or not np.isnan(draft.ends).all():
             used |= {stroke[0] for stroke, _ in own if not frame.spans(stroke[0].box, not axis)}
+        elif draft.kind != "curve":
+            used |= {stem for (stem, *_), _ in own if axis or stem.size < frame.box.width / 4}
     return used
 
 
@@ -154,7 +155,10 @@ def _costs(
     _, low, high = spans[here].T
     length = np.maximum(high - low, EXACT)
     off = np.abs(np.array([low, high, (low + high) / 2]) - at)
-    misfit = 0.2 * (off.min(axis=0) > 2 * EXACT) + np.minimum(off[2], off.min(axis=0) + 0.1 * length) / length
+    misfit = (
+        0.2 * (off.min(axis=0) > 2 * EXACT)
+        + np.minimum(off[2], off.min(axis=0) + 0.1 * length) / length
+    )
     stem_colors = np.array([stem.paint.color for stem in stems])[here]
     series_colors = np.array([draft.look.paint.color for draft in drafts])[series]
     lapse = np.abs(np.array([stem.order for stem in stems])[here] - orders[there])

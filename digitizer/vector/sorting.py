@@ -1,0 +1,107 @@
+"""Sorts the shapes of one plot into series, reference lines and the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from digitizer.findings import Guide
+from digitizer.geometry import Box
+from digitizer.sources.drawing import encloses
+from digitizer.vector.areas import read_areas
+from digitizer.vector.bars import split_bars, split_histograms
+from digitizer.vector.drafts import Draft
+from digitizer.vector.frame import Frame
+from digitizer.vector.furniture import (
+    as_guide,
+    is_shade,
+    without_arrows,
+    without_backdrop,
+    without_grid,
+)
+from digitizer.vector.hatching import without_shading
+from digitizer.vector.markers import Marker, split_markers, split_stamps
+from digitizer.vector.series import Line, curve_of, lines_of, point_series
+from digitizer.vector.shapes import Shape
+from digitizer.vector.strokes import whole_lines, with_dashes_joined
+from digitizer.vector.whiskers import attach_whiskers, bare_crosses, is_stem_like
+
+SHORTEST_CURVE = 0.2  # of the plot's size, for a straight line that no legend names
+FEW_CORNERS = 6  # of a bracket or a box
+
+
+class Sorting(NamedTuple):
+    drafts: list[Draft]
+    guides: list[Guide]
+    unexplained: list[Shape]  # may be data, but belongs to no series
+
+
+def sorted_out(shapes: list[Shape], frame: Frame) -> Sorting:
+    """Each step takes the shapes that it is sure of, and leaves the others to the next."""
+    shapes = without_grid(with_dashes_joined(shapes, frame.text_height), frame)
+    bars, shapes = split_bars(shapes, frame)
+    markers, shapes = _split_all_markers(without_arrows(without_shading(shapes), frame), frame)
+    histograms, shapes = split_histograms(shapes, frame)
+    bars += histograms
+    stems = [shape for shape in shapes if is_stem_like(shape) and not _is_flat_data(shape)]
+    straight = set(stems)
+    lines = lines_of([s for s in shapes if not s.fill and s not in straight], frame)
+    points, lines = point_series(markers, lines, frame)
+    stems = attach_whiskers(bars + points, stems, frame)
+    lines += [Line([stem]) for stem in stems]
+    lines = [line for line in lines if not (bars and _is_bracket(line.pen, frame))]
+    guides, curves = _guides_and_curves(lines, frame)
+    curves += bare_crosses(stems, points, frame)
+    attach_whiskers(curves, stems, frame)
+    drafts = bars + points + curves
+    areas, rest = read_areas([s for s in shapes if s.fill and not is_shade(s)], drafts, frame)
+    return Sorting(drafts + areas, guides, rest)
+
+
+def _split_all_markers(shapes: list[Shape], frame: Frame) -> tuple[list[Marker], list[Shape]]:
+    """Lines are joined once the markers are out of their way, and may then close into more."""
+    unit = frame.text_height
+    markers, shapes = split_markers(shapes, unit)
+    stamps, shapes = split_stamps(shapes, unit)
+    joined, shapes = split_markers(without_grid(whole_lines(shapes, unit), frame), unit)
+    shown = [m for m in markers + stamps + joined if frame.window(m.shapes[0]).contains(m.x, m.y)]
+    return shown, [s for s in without_backdrop(shapes, frame, ()) if not _is_edge_piece(s, frame)]
+
+
+def _is_edge_piece(shape: Shape, frame: Frame) -> bool:
+    """What a program leaves of a marker that it cuts at the frame."""
+    is_small = shape.size < 1.5 * frame.text_height and shape.fill is not None
+    return is_small and not encloses(frame.box.grown(-1), shape.box)
+
+
+def _is_bracket(line: Shape, frame: Frame) -> bool:
+    is_across = frame.spans(line.box, True) or frame.spans(line.box, False)
+    return len(line.points) <= FEW_CORNERS and line.is_square_cornered and not is_across
+
+
+def _is_flat_data(shape: Shape) -> bool:
+    return shape.is_level and len(shape.points) > 2
+
+
+def _guides_and_curves(lines: Sequence[Line], frame: Frame) -> tuple[list[Guide], list[Draft]]:
+    guides, curves = [], []
+    for line in lines:
+        if guide := as_guide(line.pen, frame):
+            guides.append(guide)
+        elif _is_curve(line, frame) and (curve := curve_of(line, frame)):
+            curves.append(curve)
+    return guides, curves
+
+
+def _is_curve(line: Line, frame: Frame) -> bool:
+    """Leaders, brackets, boxes and stray ticks are short or square, and no legend shows them."""
+    pen = line.pen
+    box = Box.around(piece.box for piece in line.pieces)
+    extent = max(box.width / frame.box.width, box.height / frame.box.height)
+    if pen.is_upright or (pen.is_rectangle and not pen.is_level):
+        return False
+    if frame.keys_line(pen):
+        return extent > SHORTEST_CURVE or (len(line.points) > 3 and not is_stem_like(pen))
+    if len(line.points) <= FEW_CORNERS and pen.is_square_cornered and not _is_flat_data(pen):
+        return False
+    return extent > (SHORTEST_CURVE if len(line.points) < 4 else SHORTEST_CURVE / 4)
