@@ -9,7 +9,7 @@ from digitizer.pixels.centreline import Line
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.stencil import Stencil, own_and_other
 
-_SHOWN = 0.6  # of a marker that nothing covers; a line alone gives less
+_STANDS_OUT = 0.6
 _SHARED = 0.6  # of a series' markers must stand in others' columns for it to have all their x
 _SEGMENT_SAMPLES = np.linspace(0.04, 0.96, 40)
 _MISFIT_WEIGHT = 12.0  # of the marker's own misfit, against that of the lines
@@ -104,11 +104,18 @@ def _best_height(
     worth, own, bare, off_centre = appraised(heights)
     best = int(worth.argmax())
 
-    shown = stencil.shown(np.array([x, heights[best]]))
+    place = np.array([x, heights[best]])
+    shown = stencil.shown(place)
     inside = len(neighbours) == 2 or (line.spans(x - stencil.size) and line.spans(x + stencil.size))
-    leads_here = own[best] > 0.12 or shown > 0.3 or (inside and bare[best] < 0.3)
-    is_there = off_centre[best] < 0.6 or shown > _SHOWN
-    return float(heights[best]) if leads_here and is_there and bare[best] < 0.6 else None
+    wholly_covered = (
+        bare[best] < 0.1 and off_centre[best] < 0.3 and stencil.shown(neighbours[0]) < 0.5
+    )
+    leads_here = own[best] > 0.12 or shown > 0.3 or (inside and bare[best] < 0.3) or wholly_covered
+    # With nothing over it, it must look more like a marker than the bare line does.
+    on_line = neighbours[0] + np.array([[0.35], [0.5], [0.65]]) * (place - neighbours[0])
+    stands_out = stencil.misfit(place) < _STANDS_OUT * np.median(stencil.misfit(on_line))
+    is_there = off_centre[best] < 0.6 or (stands_out and shown > 0.3)
+    return float(place[1]) if leads_here and is_there and bare[best] < 0.6 else None
 
 
 def _segment_ink(ink: Ink, starts: Array, end: Array, size: float, line: Line) -> Array:

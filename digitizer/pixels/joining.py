@@ -12,7 +12,7 @@ from digitizer.pixels.dashes import along
 from digitizer.pixels.grouping import Group, split_by_form
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.lines import StyledLine
-from digitizer.pixels.markers import Markers
+from digitizer.pixels.markers import BOLDER, Markers
 from digitizer.pixels.shades import distances, shade_of
 
 _SAME_HUE = 2.5
@@ -79,6 +79,8 @@ def same_hue(line: StyledLine, markers: Markers) -> bool:
 
 def _worth(line: StyledLine, group: Group, ends: int) -> float:
     """How well a line does as the one that joins a group's markers; 0 if it cannot be."""
+    if np.median(group.markers.sizes) < BOLDER * line.line.width:
+        return 0.0
     on = riders(line, group.markers)
     support = float(group.markers.scores[on].sum())
     shows_marker = any(key.style.marker for key in group.keys)

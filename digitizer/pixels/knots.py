@@ -10,7 +10,7 @@ from digitizer.perception.spots import spots_at
 from digitizer.pixels.centreline import Line
 from digitizer.pixels.dashes import along
 from digitizer.pixels.ink import Ink, sample
-from digitizer.pixels.markers import Markers, measured, rings
+from digitizer.pixels.markers import BOLDER, Markers, measured, rings
 from digitizer.pixels.shades import coverage, distances
 
 _STEP = 1.0
@@ -52,7 +52,7 @@ def knots_on(ink: Ink, line: Line) -> Markers | None:
         return None
     centres = _centred(ink, places[rows], line, reach)
     size = _size(ink, centres, line, reach)
-    if size < 1.6 * line.width:
+    if size < BOLDER * line.width:
         return None
     knots = measured(ink, spots_at(ink.rgb, centres, np.full(len(centres), size), _SCORE))
     return knots if _hinted(ink, centres, size) else None

@@ -29,6 +29,7 @@ _OUTLINE_WEIGHTS = np.repeat([0.2, 0.4, 1.0, 1.0, 0.3], len(_ANGLES))
 _SHARED_WEIGHT = 0.02  # of a sample that lies in another marker too
 _STROKED = [MARKER_SHAPES.index(shape) for shape in ("plus", "cross")]
 SURE_SCORE = 0.35
+BOLDER = 1.6  # a marker is at least so many times as wide as its line
 
 
 @dataclass(frozen=True, eq=False)

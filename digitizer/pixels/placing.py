@@ -20,6 +20,7 @@ from digitizer.pixels.stencil import REACH, Stencil
 from digitizer.pixels.swatch import Swatch, marker_style
 
 _MOST_FITTED = 400  # in a denser cloud the network's places stand
+_ESTABLISHED = 4  # markers that make a series with no key and no line
 _POINTING = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -52,7 +53,8 @@ def place_markers(
             placed.append(Placed(key.style, stencil, np.zeros((0, 2)), key, lines))
     search = Search(ink, box) if placed else None
     for series in placed:
-        if search and len(series.centres) < _MOST_FITTED:
+        is_established = series.key or series.lines or len(series.centres) >= _ESTABLISHED
+        if search and is_established and len(series.centres) < _MOST_FITTED:
             found = search.markers_like(series.stencil, _explained(ink, series, placed, curves))
             series.centres = _without_twins(np.vstack([series.centres, found]), series)
     placed = [series for series in placed if len(series.centres)]

@@ -33,15 +33,16 @@ def point_traces(ink: Ink, placed: Sequence[Placed], curves: Sequence[StyledLine
         _trace(ink, series, [other.centres for other in placed if other is not series], lined > 0)
         for series in placed
     ]
-    keyed = [(mark.x, mark.y) for trace in traces if trace.keys for mark in trace.marks]
-    return [trace for trace in traces if trace.keys or not _is_pile(trace, np.array(keyed))]
+    sure = [trace for trace in traces if trace.keys] or [t for t in traces if t.style.line]
+    places = np.array([(mark.x, mark.y) for trace in sure for mark in trace.marks])
+    return [trace for trace in traces if trace in sure or not _is_pile(trace, places)]
 
 
-def _is_pile(trace: Trace, keyed: Array) -> bool:
+def _is_pile(trace: Trace, others: Array) -> bool:
     """Markers of several series on top of each other look like those of one more."""
-    if not len(keyed):
+    if not len(others):
         return False
-    apart = distances(np.array([(mark.x, mark.y) for mark in trace.marks[:100]]), keyed)
+    apart = distances(np.array([(mark.x, mark.y) for mark in trace.marks[:100]]), others)
     return bool((apart.min(axis=1) < trace.style.size / 3).mean() > 0.7)
 
 

@@ -21,7 +21,7 @@ from digitizer.pixels.markers import SURE_SCORE, discs, markers_in
 from digitizer.pixels.placing import place_markers
 from digitizer.pixels.points import point_traces
 from digitizer.pixels.shadows import without_shadows
-from digitizer.pixels.swatch import Swatch, read_swatch
+from digitizer.pixels.swatch import Swatch, is_squat, read_swatch
 
 
 class PixelReader:
@@ -60,13 +60,9 @@ class PixelReader:
     def _swatch(self, box: Box) -> Swatch | None:
         if box not in self._swatches:
             drawn = read_swatch(self._scene, self.maps, box)
-            is_marked_line = drawn and drawn.style.marker and drawn.style.line
-            patch = (
-                patch_style(self._scene, self.maps, box) if drawn and not is_marked_line else None
-            )
-            self._swatches[box] = (
-                Swatch(patch, markers=drawn.markers if drawn else None) if patch else drawn
-            )
+            is_marker = drawn and drawn.style.marker and (drawn.style.line or is_squat(box))
+            patch = patch_style(self._scene, self.maps, box) if drawn and not is_marker else None
+            self._swatches[box] = Swatch(patch) if patch else drawn
         return self._swatches[box]
 
     def _swatch_of(self, key: Key) -> Swatch:

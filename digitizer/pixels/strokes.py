@@ -87,10 +87,14 @@ def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
     mistaken = np.maximum(furniture * ~ink.ruled[rows, columns], text)
     likely = np.maximum(line, _MISTAKEN_BELIEF * mistaken)
     # Grids and frames are seldom coloured, so colour speaks for a series whatever the maps say.
-    colored = np.hypot(*ink.tint[rows, columns, 1:].T) > _COLORED
-    likely = np.maximum(likely, _COLORED_BELIEF * colored * (1 - whisker / 2))
-    kept = likely > np.maximum(whisker / 4, np.where(ink.lettered[rows, columns], 0.6, 0.16))
+    colored = _is_colored(ink.tint[rows, columns])
+    likely = np.maximum(likely, _COLORED_BELIEF * colored)
+    kept = likely > np.maximum(whisker, np.where(ink.lettered[rows, columns], 0.6, 0.16))
     return rows[kept], columns[kept], likely[kept]
+
+
+def _is_colored(tints: Array) -> Mask:
+    return np.asarray(np.hypot(tints[..., 1], tints[..., 2]) > _COLORED)
 
 
 def _apart(shades: Array, inks: Array) -> Array:
@@ -148,6 +152,7 @@ def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
                 fresh = own[~claimed[columns, rows]].sum()
                 worthy = fresh > max(_SHORTEST * unit / 2, _FRESH_SHARE * own.sum())
             is_long = (own > 0.5).sum() > _LONG * len(passable)
+            is_long |= stroke.color < palette.keyed and _is_colored(palette.tints[stroke.color])
             if (
                 worthy
                 and (own * line[columns, rows]).sum()

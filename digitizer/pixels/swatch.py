@@ -12,7 +12,7 @@ from digitizer.perception.maps import MARKER_SHAPES, InkMaps
 from digitizer.perception.spots import spots_at
 from digitizer.pixels.dashes import Dashes, dashes_along
 from digitizer.pixels.ink import FAINTEST_INK, Ink
-from digitizer.pixels.markers import SURE_SCORE, Markers, discs, markers_in, measured
+from digitizer.pixels.markers import BOLDER, SURE_SCORE, Markers, discs, markers_in, measured
 from digitizer.pixels.shades import coverage
 
 _LEAST_SCORE = 0.2
@@ -41,9 +41,12 @@ def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
         return None
     markers = markers_in(ink, box)
     markers = markers[markers.scores >= max(_LEAST_SCORE, markers.scores.max(initial=0) / 2)]
-    if not len(markers) and max(box.width, box.height) < _SQUAT * min(box.width, box.height):
+    if not len(markers) and is_squat(box):
         markers = _whole_swatch(ink, inside)
     line = _line(ink, ink.local(box), markers)
+    if line and len(markers) and np.median(markers.sizes) < BOLDER * line[1].width:
+        markers = markers[markers.scores < 0]  # they are its dots
+        line = _line(ink, ink.local(box), markers)
     if len(markers):
         style = marker_style(ink, markers)
         if line is None:
@@ -54,6 +57,10 @@ def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
         return Swatch(Style(line[0], line=line[1].name, width=line[1].width), *line)
     strong = inside & (ink.contrast > 0.7 * ink.contrast[inside].max())
     return Swatch(Style(ink.color_of(np.median(ink.tint[strong], axis=0))))
+
+
+def is_squat(box: Box) -> bool:
+    return max(box.width, box.height) < _SQUAT * min(box.width, box.height)
 
 
 def _whole_swatch(ink: Ink, inside: Mask) -> Markers:

@@ -9,6 +9,7 @@ import numpy as np
 from digitizer.geometry import Array
 from digitizer.pixels.centreline import Line
 from digitizer.pixels.dashes import along
+from digitizer.pixels.strokes import CELL
 
 _STEEP_GAP = 5.0  # text heights of an upright stretch that both branches may have left out
 _LOOK = 2.5  # text heights of a line from which its slope and dashing are judged
@@ -77,7 +78,8 @@ def _runs_under(line: Line, cover: Line, end: int, unit: float) -> bool:
     stretch = (x, x + unit) if end == 0 else (x - unit, x)
     direction = _direction(cover, x - unit / 2, x + unit / 2)
     apart = abs(line.y[end] - cover.at(x)) * np.cos(direction)
-    if apart > (line.width + cover.width) / 2 + 1.5:
+    # The search for the second line of a colour keeps clear of the first.
+    if apart > (line.width + cover.width) / 2 + (3 * CELL if line.color == cover.color else 1.5):
         return False
     if abs(_direction(line, *stretch) - direction) > 0.6:
         return False

@@ -105,7 +105,8 @@ def _checked(ink: Ink, trace: Trace) -> tuple[Array, Mask, Mask]:
     places = np.vstack([along(piece, 2.0) for piece in pieces_of(ink, trace)])
     bare = sample(ink.peak, places) < FAINTEST_INK
     if trace.style.line != "solid":
-        bare &= sample(ink.part(ink.maps.line), places) < LIKELY / 2
+        gap = np.ones((1, round(0.75 * ink.unit)), np.uint8)
+        bare = cv2.morphologyEx(bare.view(np.uint8)[None], cv2.MORPH_OPEN, gap)[0] > 0
     order = np.argsort(marks[:, 0])
     return places, bare, np.interp(places[:, 0], marks[order, 0], inferred[order]) > 0.5
 

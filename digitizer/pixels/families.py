@@ -1,0 +1,98 @@
+"""Reads series of one colour that differ by marker or dash, as in black and white."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from digitizer.assignment import assign
+from digitizer.findings import Key, Style
+from digitizer.pixels.centreline import Line
+from digitizer.pixels.dashes import dashes_along
+from digitizer.pixels.grouping import Group
+from digitizer.pixels.ink import Ink
+from digitizer.pixels.joining import Chain
+from digitizer.pixels.lines import StyledLine
+from digitizer.pixels.markers import Markers, discs
+from digitizer.pixels.shades import distances, shade_of
+from digitizer.pixels.swatch import Swatch
+from digitizer.pixels.tracks import Track, thread
+
+_ONE_COLOR = 1.2  # in shade
+
+
+def threaded_chains(
+    ink: Ink, groups: Sequence[Group], lines: Sequence[StyledLine], swatches: Mapping[Key, Swatch]
+) -> tuple[list[Chain], list[Group]]:
+    """The series that threading finds, and the groups that it has no say in."""
+    chains: list[Chain] = []
+    rest: list[Group] = []
+    for family in _families(groups):
+        markers = Markers.joined([group.markers for group in family])
+        tracks = thread(ink, markers) if lines else []
+        if not tracks:
+            rest += family
+            continue
+        found = [_chain(ink, markers, track, lines) for track in tracks]
+        keys = list(dict.fromkeys(key for group in family for key in group.keys))
+        _give_keys(ink, found, keys + _lost_keys(ink, markers, groups, swatches), swatches)
+        chains += found
+    return chains, rest
+
+
+def _families(groups: Sequence[Group]) -> list[list[Group]]:
+    if not groups:
+        return []
+    shades = shade_of(np.array([np.median(group.markers.tints, axis=0) for group in groups]))
+    firsts = (distances(shades, shades) < _ONE_COLOR).argmax(axis=1)
+    return [[g for g, f in zip(groups, firsts, strict=True) if f == first] for first in set(firsts)]
+
+
+def _lost_keys(
+    ink: Ink, markers: Markers, groups: Sequence[Group], swatches: Mapping[Key, Swatch]
+) -> list[Key]:
+    """Keys of the markers' colour to which no single marker was like enough."""
+    shade = shade_of(np.median(markers.tints, axis=0))
+    return [
+        key
+        for key in swatches
+        if all(key not in group.keys for group in groups)
+        and np.linalg.norm(shade_of(ink.tint_of(key.style.color)) - shade) < 2 * _ONE_COLOR
+    ]
+
+
+def _chain(ink: Ink, markers: Markers, track: Track, lines: Sequence[StyledLine]) -> Chain:
+    own, through = markers[np.array(track.rows)], markers.centres[track.rows + track.shared]
+    through = through[through[:, 0].argsort()]
+    tint = np.median(own.tints, axis=0)
+    tints = np.array([styled.line.tint for styled in lines])
+    model = lines[int(distances(shade_of(tint[None]), shade_of(tints)).argmin())].line
+    x = np.arange(np.floor(through[0, 0]), through[-1, 0]) + 0.5
+    y = np.interp(x, *through.T)
+    line = Line(model.color, model.tint, model.width, x, y, np.ones(len(x), bool))
+    hidden = discs(ink.shape, markers.centres, markers.sizes * 0.6 + 1) > 0
+    dashes = dashes_along(ink, through, line.tint, line.width, hidden)
+    style = Style(ink.color_of(tint), line=dashes.name, width=line.width)
+    return Chain(own, [], [StyledLine(line, dashes, style, [])])
+
+
+def _give_keys(
+    ink: Ink, chains: Sequence[Chain], keys: Sequence[Key], swatches: Mapping[Key, Swatch]
+) -> None:
+    def cost(chain: Chain, key: Key) -> float:
+        swatch, markers = swatches[key], chain.markers
+        shades = shade_of(
+            np.array([np.median(markers.tints, axis=0), ink.tint_of(key.style.color)])
+        )
+        form = np.average(markers.forms, axis=0, weights=markers.clear**2 + 0.01)
+        return float(
+            np.linalg.norm(shades[0] - shades[1]) / 3
+            + (0.6 if swatch.form is None else np.linalg.norm(form - swatch.form))
+            + (chain.lines[0].dashes.distance(swatch.dashes) / 3 if swatch.dashes else 0.3)
+            - len(markers) / max(len(other.markers) for other in chains)
+        )
+
+    costs = [[cost(chain, key) for key in keys] for chain in chains]
+    for row, column in assign(costs, np.inf).items():
+        chains[row].keys = [keys[column]]
