@@ -15,7 +15,7 @@ from digitizer.pixels.bars.looks import Look
 from digitizer.pixels.bars.skyline import Skyline
 from digitizer.pixels.bars.slots import Slot
 from digitizer.pixels.bars.stacks import Piece, pieces_of
-from digitizer.pixels.bars.stand import INK, Stand, apart
+from digitizer.pixels.bars.stand import INK, Stand, apart, middle
 from digitizer.pixels.bars.strip import Strip
 
 EDGE_WORTH = 3.0  # a clean edge counts for as much as this many rows of ink
@@ -103,8 +103,8 @@ def _outline(stand: Stand, slot: Slot, reach: int) -> Edge:
     rows = np.linspace(0.2 * reach, 0.9 * reach, 15).astype(int) + stand.base
     depth = min(stand.thickest_line + 1, int(slot.width / 2))
     columns = np.arange(round(slot.left) - 3, round(slot.right) + 3).clip(0, stand.columns - 1)
-    across = np.sort(stand.pixels[np.ix_(rows, columns)], axis=0)[len(rows) // 2].astype(np.float32)
-    inside = np.median(across[3 + depth // 2 : len(across) - 3 - depth // 2], axis=0)
+    across = middle(stand.pixels[np.ix_(rows, columns)])
+    inside = middle(across[3 + depth // 2 : len(across) - 3 - depth // 2])
     sides = []
     for colors in (across, across[::-1]):
         # Past a stroke that two bars share lies the other's fill, unless the stroke is thick.

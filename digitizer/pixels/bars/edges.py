@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,23 +30,27 @@ def edge_between(
     zone = colors[first:last].astype(np.float32)
     if not len(zone):
         return Edge(float(first))
-    step = float(np.linalg.norm(outside - inside))
+    if not stroked:
+        return _plain_edge(zone, first, inside, outside)
+    step = math.dist(outside, inside)
     detours = np.linalg.norm(zone - inside, axis=1) + np.linalg.norm(zone - outside, axis=1) - step
-    # Of two strokes, the inner is part of a hatch.
-    crests = (
-        (detours >= 0.5 * detours.max())
-        & (detours > np.r_[detours[1:], -1])
-        & (detours >= np.r_[-1, detours[:-1]])
-    )
-    peak = int(np.flatnonzero(crests)[-1]) if crests.any() else 0
-    if stroked and detours[peak] / 2 > max(OUTLINE, RINGING * step):
+    if detours.max() / 2 > max(OUTLINE, RINGING * step):
+        # Of two strokes, the inner is part of a hatch.
+        peak = int(np.flatnonzero(detours >= detours.max() / 2)[-1])
+        while peak and detours[peak - 1] > detours[peak]:
+            peak -= 1
         stroke = zone[peak]
         before = _extent(_shares(zone[:peak][::-1], stroke, inside))
         after = _extent(_shares(zone[peak + 1 :], stroke, outside))
         return Edge(first + peak + (1 + after - before) / 2, 1 + before + after, stroke)
+    return _plain_edge(zone, first, inside, outside)
+
+
+def _plain_edge(zone: Array, first: int, inside: Array, outside: Array) -> Edge:
     shares = _shares(zone, inside, outside)
     # Only the pixels around the crossing are blends; others differ by noise or by other ink.
-    crossing = int(np.argmax(np.r_[0, np.cumsum(shares - 0.5)]))
+    totals = (shares - 0.5).cumsum()
+    crossing = int(totals.argmax()) + 1 if totals.max() > 0 else 0
     start = max(crossing - 2, 0)
     return Edge(first + start + float(shares[start : crossing + 2].sum()))
 

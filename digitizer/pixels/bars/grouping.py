@@ -290,5 +290,3 @@ def _joined(families: Sequence[Family]) -> list[Family]:
         else:
             kept.append(family)
     return [family for family in families if family in kept]
-
-

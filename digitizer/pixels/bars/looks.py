@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from digitizer.findings import Style
 from digitizer.geometry import Array, Mask, Picture, Rgb
-from digitizer.pixels.bars.stand import INK, apart
+from digitizer.pixels.bars.stand import INK, apart, middle
 
 HATCHED = 5.0  # mean levels from one pixel to the next, more than JPEG noise and grids give
 ALIKE = 14.0  # the distance within which two plain fills are one
@@ -24,21 +26,23 @@ class Look:
     rim: Array  # the outline's colour, or the ground's where there is none
     weight: float  # how far it can be relied on, from 0 for a sliver to 1
 
-    @property
+    @cached_property
     def roughness(self) -> float:
         return float(self.grain.max())
 
     def distance(self, other: Look) -> float:
         """About the distance between two colours in levels, where both fills are plain."""
         rough = min(self.roughness, other.roughness) > HATCHED
-        color = np.linalg.norm(self.mean - other.mean)
-        if not rough:  # in a dense hatch, either of its colours may be the median
-            color = (color + np.linalg.norm(self.ground - other.ground)) / 2
-        # Square roots, since a hatch's direction is surer than its strength.
-        grain = 8 * np.linalg.norm(np.sqrt(self.grain + 2) - np.sqrt(other.grain + 2))
-        return float(
-            color * (0.6 if rough else 1) + grain + 0.1 * np.linalg.norm(self.rim - other.rim)
-        )
+        color, ground, grain, rim = map(math.dist, self._parts, other._parts)
+        # In a dense hatch, either of its colours may be the median.
+        return (0.6 * color if rough else (color + ground) / 2) + 8 * grain + 0.1 * rim
+
+    @cached_property
+    def _parts(self) -> list[list[float]]:
+        # A square root, since a hatch's direction is surer than its strength.
+        return [
+            part.tolist() for part in (self.mean, self.ground, np.sqrt(self.grain + 2), self.rim)
+        ]
 
     def resembles(self, other: Look) -> bool:
         return self.distance(other) < ALIKE + 0.5 * min(self.roughness, other.roughness)
@@ -62,8 +66,12 @@ def look_of(pixels: Picture, clear: Mask | None = None, rim: Array | None = None
     if clear is None or clear.sum() < 4:
         clear = np.ones(pixels.shape[:2], bool)
     colors = pixels[clear].astype(np.float32)
-    ground = np.median(colors[:: 1 + len(colors) // 400], axis=0)
+    ground = middle(colors[:: 1 + len(colors) // 400])
     off = apart(pixels, ground)
+    weight = min(len(colors) / 40, min(pixels.shape[:2]) / 3, 1.0)
+    rim = ground if rim is None else rim
+    if off[clear].max() < HATCHED:
+        return Look(ground, ground, np.zeros(len(_STROKES)), rim, weight)
     pairs = (
         (np.s_[:, 1:], np.s_[:, :-1]),
         (np.s_[1:], np.s_[:-1]),
@@ -72,19 +80,19 @@ def look_of(pixels: Picture, clear: Mask | None = None, rim: Array | None = None
     )
     changes = (np.abs(off[a] - off[b])[clear[a] & clear[b]] for a, b in pairs)
     grain = np.array([change.mean() if change.size else 0.0 for change in changes])
-    weight = min(len(colors) / 40, min(pixels.shape[:2]) / 3, 1.0)
-    return Look(ground, colors.mean(axis=0), grain, ground if rim is None else rim, weight)
+    return Look(ground, colors.mean(axis=0), grain, rim, weight)
 
 
 def blend(looks: Sequence[Look]) -> Look:
     """The typical look of several."""
-    sure = [look for look in looks if look.weight >= max(each.weight for each in looks) / 2]
+    best = max(look.weight for look in looks)
+    sure = [look for look in looks if look.weight >= best / 2]
     return Look(
-        np.median([look.ground for look in sure], axis=0),
-        np.median([look.mean for look in sure], axis=0),
-        np.median([look.grain for look in sure], axis=0),
-        np.median([look.rim for look in sure], axis=0),
-        max(look.weight for look in sure),
+        middle(np.array([look.ground for look in sure])),
+        middle(np.array([look.mean for look in sure])),
+        middle(np.array([look.grain for look in sure])),
+        middle(np.array([look.rim for look in sure])),
+        best,
     )
 
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
-from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, PALE, SURE, Stand, apart
+from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, PALE, SURE, Stand, apart, middle
 
 COVERAGE = 0.45  # the share of a dashed outline that is ink, at the least
 DASH = 0.8  # text heights: the widest gap in a dashed outline
@@ -29,7 +29,9 @@ def mended(inked: Mask, walls: Array, text_height: float) -> Mask:
 
 def ruled_rows(stand: Stand, walls: Array, inked: Mask) -> Array:
     """For each row, the contrast of the line that runs on outside all bars, or 0."""
-    level = np.minimum(np.maximum.accumulate(walls), np.maximum.accumulate(walls[::-1])[::-1])[::2]
+    inner = walls.copy()
+    inner[: stand.thickest_line] = inner[-stand.thickest_line :] = 0  # the frame
+    level = np.minimum(np.maximum.accumulate(inner), np.maximum.accumulate(inner[::-1])[::-1])[::2]
     rows = min(int(walls.max()) + 3, len(inked))
     outside = (level <= np.arange(rows)[:, None] - 2) | (level == 0)
     marked = outside & inked[:rows, ::2]
@@ -79,15 +81,26 @@ def _is_roof(stand: Stand, walls: Array, row: int, left: int, right: int, ruled:
     inked = stand.contrast[at, left:right] > INK
     if not (inked[:2].any() and inked[-2:].any()) and np.count_nonzero(np.diff(inked)) < 3:
         return False  # a whisker's cap; only a dashed roof may stop short of its walls
-    solid = stand.votes[stand.base : stand.base + int(np.median(walls[left:right])), left:right]
-    if len(solid) > 2 * reach and np.mean(solid < 0) < 0.25 and not (corners == 2 and inked.all()):
-        return False  # something over a filled bar, and not a hollow segment on it
+    if _is_over_a_fill(stand, walls[left:right], left) and not (corners == 2 and inked.all()):
+        return False  # of a hollow segment on a filled one, both corners show
     roof = _boldest(stand, np.s_[max(at - 1, 0) : at + 2, left:right], along=1)
     under = slice(max(at - 12, stand.base), at + 1)
     sides = [_boldest(stand, (under, flank), along=0) for flank in flanks]
     if max(apart(side, stand.background) for side in sides) < PALE:
         return False  # grid lines
     matches = sum(_same_ink(roof, side, stand.background) for side in sides)
+    deeper = (max(left - reach - 1, 0), min(right + reach, stand.columns - 1))
+    for side, column in zip(sides, deeper, strict=True):
+        is_solid = apart(middle(stand.pixels[under, column]), side) < 2 * INK
+        if (
+            is_solid
+            and walls[column] > row - reach
+            and not (
+                _same_ink(roof, side, stand.background)
+                and apart(side, stand.background) > 1.5 * BOLD
+            )
+        ):
+            return False  # the side of a bar that has no outline
     belief = float(stand.bar[max(at - 4 * reach, stand.base) : at, left:right].mean())
     if stand.veiled[at, left:right].any():  # the legend's own frame is a box too
         return corners == matches == 2 and stand.veiled[stand.base : at, left].mean() < 0.5
@@ -99,6 +112,16 @@ def _is_roof(stand: Stand, walls: Array, row: int, left: int, right: int, ruled:
     beyond = stand.pixels[at, np.clip([left - reach - 1, right + reach], 0, stand.columns - 1)]
     stops = apart(beyond, roof).min() > 2 * INK and apart(roof, stand.background) > BOLD
     return (matches + (belief > SURE) >= 2 or stops) and _is_level(stand, at, left, right)
+
+
+def _is_over_a_fill(stand: Stand, heights: Array, left: int) -> bool:
+    """Whether a filled bar stands in a valley."""
+    usual = np.sort(heights)[len(heights) * 2 // 3]
+    columns = left + np.flatnonzero(np.abs(heights - usual) <= 2)
+    if usual < 2 * stand.thickest_line or len(columns) < len(heights) / 2:
+        return False
+    rows = stand.base + (np.linspace(0.2, 0.9, 8)[:, None] * heights[columns - left]).astype(int)
+    return bool(np.mean(stand.votes[rows, columns] < 0) < 0.2)
 
 
 def _boldest(stand: Stand, part: tuple[slice, slice], along: int) -> Array:

@@ -213,14 +213,17 @@ def _cut(profile: Profile, edges: tuple[Array, Array], run: Span, width: float) 
     counts = [
         n for n in range(max(nearest - 3, 1), nearest + 4) if _fits(np.array(length / n), width)
     ]
-    best: tuple[float, list[Slot]] | None = None
-    for count in counts or [nearest]:
+    if len(counts) <= 1:
+        return _equal_slots(run, (counts or [nearest])[0], regular=bool(counts))
+
+    def merit(count: int) -> float:
         lefts, widths = _parts(np.array([start]), np.array([length]), np.array([count]))
-        level = _are_level(profile, lefts, widths)
-        merit = (level + _parting(profile, edges, lefts, widths)).mean() - 0.2 * abs(
-            count - nearest
-        )
-        if best is None or merit > best[0]:
-            parts = zip(lefts.tolist(), widths.tolist(), strict=True)
-            best = merit, [Slot(left, left + size, bool(counts)) for left, size in parts]
-    return best[1] if best else []
+        fit = _are_level(profile, lefts, widths) + _parting(profile, edges, lefts, widths)
+        return float(fit.mean()) - 0.2 * abs(count - nearest)
+
+    return _equal_slots(run, max(counts, key=merit), regular=True)
+
+
+def _equal_slots(run: Span, count: int, regular: bool) -> list[Slot]:
+    sides = np.linspace(*run, count + 1).tolist()
+    return [Slot(left, right, regular) for left, right in itertools.pairwise(sides)]

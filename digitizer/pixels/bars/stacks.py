@@ -30,7 +30,8 @@ class Piece:
     start: int
     end: int
     color: Array
-    is_patterned: bool = False
+    is_patterned: bool = False  # along its rows
+    is_striped: bool = False  # by lines across the bar
 
     @property
     def length(self) -> int:
@@ -114,7 +115,9 @@ def _have_one_fill(strip: Strip, a: Piece, b: Piece) -> bool:
     shorter, difference = min(a.length, b.length), apart(a.color, b.color)
     if shorter <= strip.stand.thickest_line:
         return bool(difference < BLEEDING)
-    if (shorter < period and a.matches(b)) or (shorter < period / 2 and difference < ONE_COLOR):
+    if (
+        a.matches(b) and (shorter < period or not (a.is_patterned or a.is_striped or b.is_striped))
+    ) or (shorter < period / 2 and difference < ONE_COLOR):
         return True
     reach = round(2 * period)  # near the border only, since a fill may be a gradient
     below = strip.look(max(a.start, a.end - reach), a.end)
@@ -133,7 +136,7 @@ def _without_patterns(pieces: Sequence[Piece], period: float) -> list[Piece]:
             # Two neighbours of one colour may yet differ in their hatches.
             is_hatched = piece.is_patterned and min(piece.length, kept[index].length) > period / 2
             if index < len(kept) - 1 or not (is_hatched or {piece.start, kept[index].start} & long):
-                piece = kept[index].joined(piece)
+                piece = replace(kept[index].joined(piece), is_striped=True)
                 del kept[index:]
         kept.append(piece)
     return kept

@@ -153,7 +153,14 @@ def background_of(scene: Scene, maps: InkMaps, area: Box) -> Array:
 def apart(a: Array, b: Array) -> Array:
     """How far colours differ, in the channel where they differ most."""
     gaps = np.abs(np.subtract(a, b, dtype=np.float32))
+    if gaps.size < 200:
+        return gaps.max(axis=-1)
     return np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2])
+
+
+def middle(values: Array) -> Array:
+    """The median along the first axis, many times quicker than `np.median` on small arrays."""
+    return np.sort(values, axis=0)[len(values) // 2].astype(np.float32)
 
 
 def difference(pixels: Picture, other: Array) -> Array:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from digitizer.geometry import Array
 from digitizer.pixels.bars.looks import Look, look_of
 from digitizer.pixels.bars.slots import Slot
-from digitizer.pixels.bars.stand import Stand
+from digitizer.pixels.bars.stand import Stand, middle
 
 WINDOW = 56  # rows and columns that are enough to show any hatch
 MOST_SAMPLES = 24  # columns of a bar that are enough to tell its colour in each row
@@ -38,7 +40,7 @@ class Strip:
         rows = self._rows(start, end)
         clear = self.clear[rows]
         colors = self.pixels[rows][clear] if clear.sum() > 3 else self.colors[rows]
-        return np.sort(colors, axis=0)[len(colors) // 2].astype(np.float32)
+        return middle(colors)
 
     def look(self, start: int, end: int, rim: Array | None = None) -> Look:
         stand, rows = self.stand, self._rows(start, end)
@@ -58,8 +60,13 @@ class Strip:
         if len(usable) <= WINDOW:
             return int(usable[0]) if usable.size else 0
         firsts = usable[np.linspace(0, len(usable) - WINDOW, 3).astype(int)]
-        spreads = [self.pixels[start + first :][:WINDOW].std(axis=(0, 1)).sum() for first in firsts]
+        spreads = [self._unrest[start + first :][:WINDOW].sum() for first in firsts]
         return int(firsts[np.argmin(spreads)])
+
+    @cached_property
+    def _unrest(self) -> Array:
+        """How much each row differs from the next."""
+        return np.abs(np.diff(self.pixels[:, :, 1].astype(np.int16), axis=0)).sum(axis=1)
 
     def _rows(self, start: int, end: int) -> slice:
         start = min(max(start, 0), self.stand.rows - 1)
