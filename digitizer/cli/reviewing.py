@@ -96,16 +96,20 @@ def _home(request: Request, one: Input, name: str, result: Result) -> Path:
 
 def _wait_for_person(desk: Desk, console: Console) -> None:
     with serving(desk) as address:
-        console.prompt(f"Review at {address}")
-        console.info("Edits are saved as they are made. Finish on the page, or with Ctrl-C.")
-        if _has_screen():
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         try:
+            _announce(address, console)
             while not desk.finished.wait(1):  # on Windows, Ctrl-C does not end an endless wait
                 pass
         except KeyboardInterrupt as interrupt:
             if interrupt.args:  # killed, not finished
                 raise
+
+
+def _announce(address: str, console: Console) -> None:
+    console.prompt(f"Review at {address}")
+    console.info("Edits are saved as they are made. Finish on the page, or with Ctrl-C.")
+    if _has_screen():
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
 
 def _has_screen() -> bool:

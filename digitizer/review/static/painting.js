@@ -6,6 +6,7 @@ import { currentPanel, pointAt, state } from "./state.js";
 import { toScreen } from "./viewport.js";
 
 const [INK, ACCENT, DOUBT, HALO] = ["#1d2430", "#2563c9", "#d98a00", "#ffffffe0"];
+const DARK_HALO = "#1d243090";
 const CROWD = 300; // a series with more points than this gets small marks
 const SHARP_ZOOM = 4; // from here on, pixels are shown as squares
 const TICK_ROOM = 6;
@@ -108,6 +109,11 @@ function paintGesture(pen) {
   }
 }
 
+function isPale(color) {
+  const [red, green, blue] = color.match(/\w\w/g).map((digits) => parseInt(digits, 16));
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 175;
+}
+
 /** Takes places in the picture's pixels, and sizes in the screen's. Strokes get a halo. */
 class Pen {
   constructor(context, view) {
@@ -164,7 +170,7 @@ class Pen {
   stroke(path, color, width, dashes) {
     const { context } = this;
     context.setLineDash(dashes);
-    for (const [strokeStyle, lineWidth] of [[HALO, width + 2], [color, width]]) {
+    for (const [strokeStyle, lineWidth] of [[isPale(color) ? DARK_HALO : HALO, width + 2], [color, width]]) {
       Object.assign(context, { strokeStyle, lineWidth });
       context.stroke(path);
     }

@@ -7,7 +7,8 @@ import { state, watch } from "./state.js";
 import { toScreen } from "./viewport.js";
 
 const [canvas, magnifier] = [byId("picture"), byId("magnifier")];
-const MAGNIFICATION = 4;
+const MAGNIFICATION = 2;
+const LEAST_ZOOM = 3; // of the magnifier, however small the picture is shown
 const GAP = 28; // between the pointer and the magnifier
 
 function oncePerFrame(draw) {
@@ -30,7 +31,7 @@ function paintMagnifier() {
   const [x, y] = toScreen(pointer);
   magnifier.style.left = `${x + GAP + size > canvas.clientWidth ? x - GAP - size : x + GAP}px`;
   magnifier.style.top = `${y - GAP - size < 0 ? y + GAP : y - GAP - size}px`;
-  const zoom = state.view.zoom * MAGNIFICATION;
+  const zoom = Math.max(state.view.zoom * MAGNIFICATION, LEAST_ZOOM);
   const pen = paint(magnifier, { zoom, left: size / 2 - pointer[0] * zoom, top: size / 2 - pointer[1] * zoom });
   const [[column, row], reach] = [pointer, size / zoom];
   const hairs = [[[column - reach, row], [column + reach, row]], [[column, row - reach], [column, row + reach]]];

@@ -1,0 +1,64 @@
+"""The edits that send the real readers over the picture again."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import digitizer
+from tests.drawing import saved
+from tests.reading import assert_curve, assert_points
+from tests.review.charts import COLORS, LINES, Drawn, X, blank_chart
+from tests.review.visitor import Visitor, corners
+
+
+def test_a_clicked_series_is_traced_against_the_corrected_axis(visitor, chart):
+    visitor.edit("correct-tick", axis="y", tick=0, text="100")
+    (panel,) = visitor.edit("trace", at=chart.at(4, 15))
+    assert [series.name for series in panel.series] == ["Alder", "series 2"]
+    assert_points(panel.series[1], chart.axes, X, LINES["Birch"])
+
+
+def test_a_series_that_is_traced_anew_keeps_its_name(chart):
+    visitor = Visitor.at(chart, chart.panel(chart.series("Birch", [1], [70])))
+    (series,) = visitor.edit("trace", at=chart.at(1.5, 62.5), series=0)[0].series
+    assert series.name == "Birch"
+    assert_points(series, chart.axes, X, LINES["Birch"])
+
+
+def test_a_click_on_paper_traces_nothing(visitor, chart):
+    assert "no ink" in visitor.attempt("trace", at=chart.at(3, 90)).json["error"]
+
+
+def test_a_boxed_panel_is_read(chart):
+    visitor = Visitor.at(chart)
+    (panel,) = visitor.edit("add-panel", **corners((0, 0), chart.size))
+    for series in panel.series:
+        name = "Alder" if series.y[0] < 50 else "Birch"
+        assert_points(series, chart.axes, X, LINES[name])
+    assert len(panel.series) == 2
+
+
+def test_a_chart_without_labels_is_read_once_both_axes_are_set():
+    figure, axes = blank_chart()
+    x = np.linspace(0.5, 5.5, 200)
+    y = 50 + 30 * np.sin(x * 2)
+    axes.plot(x, y, color=COLORS["Birch"])
+    axes.tick_params(labelleft=False, labelbottom=False)
+    chart = Drawn(figure, axes)
+    visitor = Visitor.at(chart, replace(chart.panel(), x=None, y=None, status="failed"))
+    across, up = corners(chart.at(1, 0), chart.at(5, 0)), corners(chart.at(0, 20), chart.at(0, 80))
+    assert visitor.edit("set-axis", axis="x", texts=["1", "5"], **across)[0].status == "failed"
+    (panel,) = visitor.edit("set-axis", axis="y", texts=["20", "80"], **up)
+    (series,) = panel.series
+    assert_curve(series, axes, x, y)
+
+
+def test_a_series_of_a_vector_figure_is_traced_exactly(chart):
+    Path("chart.pdf").write_bytes(saved(chart.axes.figure, "pdf"))
+    result = digitizer.digitize("chart.pdf")
+    visitor, birch = Visitor.of(result), result.panels[0].series[1]
+    visitor.edit("delete-series", series=[1])
+    (panel,) = visitor.edit("trace", at=birch.points[1].pixel)
+    assert panel.series[1].y == pytest.approx(LINES["Birch"], abs=0.02)
