@@ -5,11 +5,14 @@ from __future__ import annotations
 import statistics
 from collections.abc import Sequence
 
-from digitizer.colors import is_grey
+from digitizer.colors import chroma, distance
 from digitizer.findings import Plot, Scene
 from digitizer.geometry import Box
 from digitizer.legend.blocks import ALIGNED, Block, Pair
 from digitizer.legend.ink import look_alike, share_beyond
+from digitizer.legend.likeness import OTHER_COLOR
+
+LINK_CHROMA = 35.0  # Lab units: more than the slate blue that some themes print in
 
 # The share of its way that a line has inked.
 DOTTED = 0.25
@@ -58,6 +61,8 @@ def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plo
         for plot in plots
         if any(plot.box.grown(unit).contains(*pair.swatch.centre) for pair in pairs)
     ]
+    if not (frame or hosts) and _are_links(block):
+        return False
     if frame or not hosts:
         return len(pairs) > 1 or _is_lone_entry(pairs[0], None, bool(frame))
     if all(pair.phrase.box.right <= hosts[0].left < pair.swatch.right for pair in pairs):
@@ -74,6 +79,16 @@ def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plo
     return any(pair.swatch.width > 1.5 * unit for pair in pairs) or _is_close_set(block)
 
 
+def _are_links(block: Block) -> bool:
+    """Small marks by text of one colour are a web page's icons."""
+    colors = [pair.phrase.color for pair in block.pairs]
+    return (
+        all(pair.swatch.width < 1.5 * block.unit for pair in block.pairs)
+        and all(chroma(color) > LINK_CHROMA for color in colors)
+        and all(distance(color, colors[0]) < OTHER_COLOR for color in colors)
+    )
+
+
 def _is_lone_entry(pair: Pair, host: Box | None, is_framed: bool) -> bool:
     """A marker with a word beside it is a labelled point, unless it is out of the data's way."""
     unit, text = pair.phrase.height, pair.phrase.text
@@ -85,8 +100,7 @@ def _is_lone_entry(pair: Pair, host: Box | None, is_framed: bool) -> bool:
         return False
     is_wide = pair.swatch.width > 1.5 * unit
     if not host:
-        # A small mark by coloured text is the icon of a link.
-        return is_wide or (pair.text_is_right and is_grey(pair.phrase.color))
+        return is_wide or pair.text_is_right
     box = pair.box
     margins = (
         min(box.left - host.left, host.right - box.right),

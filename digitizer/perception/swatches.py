@@ -128,7 +128,11 @@ def _marked(pixels: Picture, maps: InkMaps, written: Mask, unit: float) -> Itera
         if unit / 4 <= blob.width <= WIDEST * unit and blob.height <= TALLEST * unit:
             window = blob.grown(unit / 2, unit / 3)
             pieces = _ink(pixels, written, window, _paper(pixels, window), unit).pieces()
-            inside = [piece for piece in pieces if piece.intersection(blob).area]
+            inside = [
+                piece
+                for piece in pieces
+                if blob.grown(1).contains(*piece.centre) and not _is_grid(piece, maps, unit)
+            ]
             yield Box.around(inside) if inside else blob
 
 

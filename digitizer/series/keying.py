@@ -84,6 +84,8 @@ def with_factors(trace: Trace, keys: Sequence[Key], forms: Sequence[Key]) -> Tra
 
 
 def _nearest_form(trace: Trace, forms: Sequence[Key]) -> Key | None:
+    if trace.style.marker == "other" and trace.style.line:
+        return None  # its markers may change along the line
     key = min(forms, key=lambda key: form_mismatch(look_of(trace), key.style))
     return key if form_mismatch(look_of(trace), key.style) < CONTRADICTION else None
 
@@ -111,8 +113,12 @@ def with_keys(traces: Sequence[Trace], keys: Sequence[Key]) -> list[Trace]:
 
 
 def confusable(traces: Sequence[Trace]) -> tuple[Trace, Trace] | None:
-    """Two series whose names would fit as well the other way round."""
-    keyed = [(trace, look_of(trace), trace.keys[0]) for trace in traces if len(trace.keys) == 1]
+    """Two series whose names would fit as well the other way round. Bars have their order."""
+    keyed = [
+        (trace, look_of(trace), trace.keys[0])
+        for trace in traces
+        if len(trace.keys) == 1 and trace.kind != "bars"
+    ]
     for (a, look_a, key_a), (b, look_b, key_b) in itertools.combinations(keyed, 2):
         chosen = mismatch(look_a, key_a.style) + mismatch(look_b, key_b.style)
         swapped = mismatch(look_a, key_b.style) + mismatch(look_b, key_a.style)

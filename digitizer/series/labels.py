@@ -183,6 +183,17 @@ def _is_doubtful(costs: Array, chosen: dict[int, int], row: int) -> bool:
     return False
 
 
+def is_label_beside(traces: Sequence[Trace], labels: Sequence[Phrase]) -> bool:
+    """Whether any text stands where it might have named one of the series."""
+    return any(
+        gaps_to(label.box, _path(trace, label.height)).min() < BESIDE * label.height
+        or _has_its_color(label, trace)
+        for label in labels
+        if not label.is_number
+        for trace in traces
+    )
+
+
 def name_of_guide(guide: Guide, labels: Sequence[Phrase]) -> Phrase | None:
     """The label that rests on a reference line or hangs from it."""
 

@@ -13,9 +13,16 @@ from digitizer.geometry import Box
 from digitizer.legend.phrases import Phrase
 from digitizer.model import PanelWarning
 from digitizer.series import keying
-from digitizer.series.labels import labels_of, name_of_guide, names_of_traces, split_by_labels
+from digitizer.series.labels import (
+    is_label_beside,
+    labels_of,
+    name_of_guide,
+    names_of_traces,
+    split_by_labels,
+)
 from digitizer.series.merging import merged
 
+EXACT = 0.25  # a resolution that only vectors have
 LIKELY = 0.5
 SYLLABLE = 4  # letters: a slip in a longer name leaves it recognizable
 _HINT = "--color NAME=COLOR ties a name to a colour"
@@ -35,19 +42,26 @@ def name_traces(
         traces = [keying.with_factors(trace, keys, forms) for trace in traces]
     else:
         traces = keying.with_keys(traces, keys)
-    unused = [key for key in keys if not any(key in trace.keys for trace in traces)]
     traces = merged(traces, slack=scene.text_height / 2)
     traces = _with_labels(traces, forms, labels, plot, scene, warnings)
     traces = sorted(map(_with_key_names, traces), key=lambda trace: _rank(trace, keys))
+    unused = [key for key in keys if not any(key in trace.keys for trace in traces)]
     spare = [label for label in labels if not any(label.text in (t.name or "") for t in traces)]
     guides = _named_guides(contents.guides, unused, spare)
     missing = [
         key
         for key in unused
-        if all(guide.name != key.entry.name for guide in guides) and not _is_for_all(key, keys)
+        if key not in contents.shade_keys
+        and all(guide.name != key.entry.name for guide in guides)
+        and not _is_for_all(key, keys)
     ]
-    warnings += _doubts(traces, missing, needs_names=bool(keys) or len(traces) > 1 + bool(plot.y2))
-    return Contents(tuple(traces), tuple(guides), tuple(warnings))
+    warnings += _missing(missing)
+    if _are_names_lost(traces, missing, spare, plot, scene):
+        unnamed = sum(not trace.name for trace in traces)
+        message = f"no legend entry or label names {unnamed} of the {len(traces)} series; {_HINT}"
+        warnings.append(PanelWarning("unnamed-series", message))
+    warnings += _doubts(traces)
+    return replace(contents, traces=tuple(traces), guides=tuple(guides), warnings=tuple(warnings))
 
 
 def _with_labels(
@@ -109,20 +123,32 @@ def _is_for_all(key: Key, keys: Sequence[Key]) -> bool:
     return is_alone and is_grey(key.style.color) and bool(key.entry.words)
 
 
-def _doubts(
-    traces: Sequence[Trace], missing: Sequence[Key], needs_names: bool
-) -> Iterator[PanelWarning]:
-    for entry in (key.entry for key in missing if not key.entry.shared):
+def _missing(keys: Sequence[Key]) -> Iterator[PanelWarning]:
+    for entry in (key.entry for key in keys if not key.entry.shared):
         if entry.words:
             message = f"no series was found for the legend entry {entry.name!r}; {_HINT}"
             yield PanelWarning("missing-series", message, entry.swatch)
         else:
             message = f"nothing is drawn in the colour that --color gives for {entry.name!r}"
             yield PanelWarning("missing-series", message)
-    unnamed = sum(not trace.name for trace in traces)
-    if unnamed and needs_names:
-        message = f"no legend entry or label names {unnamed} of the {len(traces)} series; {_HINT}"
-        yield PanelWarning("unnamed-series", message)
+
+
+def _are_names_lost(
+    traces: Sequence[Trace], keys: Sequence[Key], labels: Sequence[Phrase], plot: Plot, scene: Scene
+) -> bool:
+    """Whether a series without a name is a cause for doubt, given the keys and labels left over.
+
+    In pixels it may be no series at all, or its legend was missed. A drawing's series are exact,
+    and many have no name printed.
+    """
+    unnamed = [trace for trace in traces if not trace.name]
+    if not unnamed or (not keys and len(traces) == len(unnamed) <= 1 + bool(plot.y2)):
+        return False
+    is_exact = scene.resolution < EXACT
+    return not is_exact or bool(keys) or is_label_beside(unnamed, labels)
+
+
+def _doubts(traces: Sequence[Trace]) -> Iterator[PanelWarning]:
     names = [trace.name for trace in traces if trace.name]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         message = f"{names.count(repeated)} series have the name {repeated!r}; {_HINT}"
