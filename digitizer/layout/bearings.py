@@ -18,6 +18,8 @@ from digitizer.geometry import Array, Box
 LONG_RULE = 2.4  # a shorter rule is a tick
 SHORTEST_AXIS = 3.0
 
+STRONG_COLOR = 70  # levels between the highest and the lowest channel
+
 
 class Span(NamedTuple):
     start: float
@@ -85,4 +87,13 @@ class Bearing:
         self.resolution = scene.resolution
         long = LONG_RULE * self.unit
         self.parallel = Rules([r for r in scene.rules if r.level == level and r.length >= long])
-        self.crossing = Rules([r for r in scene.rules if r.level != level])
+        self.crossing = Rules([r for r in scene.rules if r.level != level and self._may_mark(r)])
+
+    def _may_mark(self, rule: Rule) -> bool:
+        """Lines in strong colours are data or a legend's samples, but for ticks on a spine."""
+        if max(rule.color) - min(rule.color) < STRONG_COLOR:
+            return True
+        if rule.length >= LONG_RULE * self.unit:
+            return False
+        reached = self.parallel.within(Span(rule.start, rule.end), 1.5)
+        return bool((reached & (self.parallel.shared(Span(rule.at, rule.at)) > -2)).any())

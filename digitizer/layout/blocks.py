@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from digitizer.colors import distance
 from digitizer.findings import Word
 from digitizer.geometry import Box
 from digitizer.layout.bearings import across, along
 
 # Sizes in the height of the words at hand.
-WORD_GAP = 1.3
-LINE_GAP = 1.0
+WORD_GAP = 1.6
+LINE_GAP = 1.15
 LIKE_SIZE = 1.22
+LIKE_COLOR = 35.0
+_OPENING = re.compile(r"\(?[a-z]\) |Fig|Note|Source")  # how a caption begins
 
 
 @dataclass(frozen=True)
@@ -82,13 +86,18 @@ def _runs_on(before: Block, after: Block) -> bool:
     one, other = across(before.box, before.level), across(after.box, before.level)
     gap = -along(before.box, before.level).shared(along(after.box, before.level))
     height = max(before.lead.height, after.lead.height)
+    if _OPENING.match(after.text):
+        return False
     return gap < WORD_GAP * height and one.shared(other) > 0.5 * min(one.length, other.length)
 
 
 def _wraps(before: Block, after: Block) -> bool:
     small, large = sorted((before.lead.height, after.lead.height))
     gap = -across(before.box, before.level).shared(across(after.box, before.level))
-    if large > LIKE_SIZE * small or not -0.4 * large < gap < LINE_GAP * large:
+    like_size = LIKE_SIZE if before.level else LIKE_SIZE**2  # no subtitle stands upright
+    if large > like_size * small or not -0.4 * large < gap < LINE_GAP * large:
+        return False
+    if _OPENING.match(after.text) or distance(before.lead.color, after.lead.color) > LIKE_COLOR:
         return False
     one, other = along(before.box, before.level), along(after.box, before.level)
     return min(abs(one.middle - other.middle), abs(one.start - other.start)) < 0.8 * large

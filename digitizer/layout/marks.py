@@ -15,6 +15,7 @@ from digitizer.scales.labels import NO_MARKS, Label, Marks
 
 # Sizes in text heights.
 REACH = 3.0  # from the labels to their ticks
+FAR_REACH = 15.0
 OFF_CENTRE = 0.55  # between a label's middle and its tick
 RESTING = 1.4  # between a label's middle and a grid line that it rests on
 LOOSE = 0.3  # how well a label with no tick tells its place
@@ -109,11 +110,20 @@ def _looseness(word: Word, level: bool) -> float:
     return LOOSE * word.height + 0.06 * along(word.box, level).length
 
 
-def mark_classes(bearing: Bearing, inner: float, facing: int, extent: Span) -> list[Array]:
-    """The long ticks, all ticks, the grid lines, and all of these, beside labels at `inner`."""
+def mark_classes(
+    bearing: Bearing, inner: float, facing: int, extent: Span, far: bool = False
+) -> list[Array]:
+    """The long ticks, all ticks, the grid lines, and all of these, beside labels at `inner`.
+
+    With `far`, grid lines count that show only farther in, as where bars hide their starts.
+    """
     rules, unit = bearing.crossing, bearing.unit
     strip = Span(*sorted((inner - facing * 0.2 * unit, inner + facing * REACH * unit)))
-    beside = np.flatnonzero(rules.within(extent, 0.5 * unit) & (rules.shared(strip) > 0))
+    near = rules.shared(strip) > 0
+    if far:
+        farther = Span(*sorted((inner, inner + facing * FAR_REACH * unit)))
+        near |= (rules.shared(farther) > LONG_RULE * unit) & (rules.width > 0)
+    beside = np.flatnonzero(rules.within(extent, 0.5 * unit) & near)
     if not beside.size:
         return []
     at, length, drawn = rules.at[beside], rules.length[beside], rules.width[beside] > 0

@@ -16,6 +16,7 @@ from digitizer.layout.survey import Survey
 NEAR = 3.5  # text heights from labels to the plot area
 MOST_RUNS = 150
 FULL_OUTLINE = 4.0
+LIKE_GREY = 25
 LENT_SCORE = 3.5  # what a neighbour's axis is worth, set against labels of a plot's own
 TEXT_SHARE = 0.1  # more text than this in a plot area speaks for a table or a legend
 
@@ -125,22 +126,46 @@ def _side(run: Run, other: Run, survey: Survey) -> Span:
     """`own_side`, made to end at the other axis unless the two cross."""
     ends = list(own_side(run, other.extent, survey))
     which, inwards = int(other.facing < 0), other.facing
+    ends[1 - which] = _at_far_wall(ends[1 - which], other, run.extent, survey)
     overshoot = inwards * (other.edge - ends[which])
     if other.spine is None:
         if overshoot < 1.5 * survey.unit:
             ends[which] = other.edge + inwards * min(max(-overshoot, 0), survey.unit)
-    elif overshoot < 0 or (overshoot < 1.5 * survey.unit and not _is_grid_line(other, run, survey)):
+    elif overshoot < 0 or (
+        overshoot < 1.5 * survey.unit and not _is_grid_line(other.edge, other, run.extent, survey)
+    ):
         ends[which] = other.spine
     return Span(*ends)
 
 
-def _is_grid_line(run: Run, other: Run, survey: Survey) -> bool:
-    """Whether the line beside a run is only the first of a grid, which the plot may outreach."""
+def _at_far_wall(end: float, run: Run, breadth: Span, survey: Survey) -> float:
+    """The side of the frame that faces `run`, if one stands just short of `end`."""
     rules = survey.bearing(run.level).parallel
-    spine = int(np.argmax(rules.shared(run.extent) - 1e3 * np.abs(rules.at - run.edge)))
-    alike = (np.abs(rules.grey - rules.grey[spine]) < 25) & (rules.width > 0.4 * rules.width[spine])
-    alike &= rules.within(other.extent) & (rules.shared(run.extent) > 0.8 * run.extent.length)
-    return bool(rules.width[spine] > 0 and alike.sum() >= 4)
+    short = run.facing * (end - rules.at)
+    walls = (short > 0) & (short < survey.unit) & (rules.width > 0)
+    walls &= rules.shared(run.extent) > 0.9 * run.extent.length
+    if run.spine is None or not walls.any():
+        return end
+    walls &= np.abs(rules.grey - rules.grey[_line_at(run.spine, run, survey)]) < LIKE_GREY
+    if not walls.any() or _is_grid_line(run.spine, run, breadth, survey):
+        return end
+    return float(rules.at[walls][short[walls].argmin()])
+
+
+def _line_at(at: float, run: Run, survey: Survey) -> int:
+    rules = survey.bearing(run.level).parallel
+    return int(np.argmax(rules.shared(run.extent) - 1e3 * np.abs(rules.at - at)))
+
+
+def _is_grid_line(at: float, run: Run, breadth: Span, survey: Survey) -> bool:
+    """Whether a line that runs with `run` is only one of a grid, which the plot may outreach."""
+    rules = survey.bearing(run.level).parallel
+    line = _line_at(at, run, survey)
+    alike = (np.abs(rules.grey - rules.grey[line]) < LIKE_GREY) & (
+        rules.width > 0.4 * rules.width[line]
+    )
+    alike &= rules.within(breadth) & (rules.shared(run.extent) > 0.8 * run.extent.length)
+    return bool(rules.width[line] > 0 and alike.sum() >= 4)
 
 
 def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:

@@ -81,7 +81,9 @@ def _at_the_end(run: Run, notes: Sequence[Word], unit: float) -> list[Word]:
         room = Box.around([room, Box(x, run.edge - 2 * unit, x, y)]) if run.spine else room
     else:
         x, y = run.edge, run.extent.start
-        room = Box(x - 2 * unit, y - 3 * unit - (0 if run.spine else run.step), x + 2 * unit, y)
+        room = Box(
+            x - 2 * unit, y - 3 * unit - (0 if run.spine else run.step), x + 2 * unit, y + unit / 2
+        )
     near = (word for word in notes if word.box.intersection(room).area)
     return sorted(near, key=lambda word: word.box.distance_to(x, y))
 

@@ -85,10 +85,10 @@ def _is_legible(lane: Sequence[Word]) -> bool:
 
 
 def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run | None:
-    words, facing, extent, spine, cuts_short = stretch
+    words, facing, extent, spine, penalty = stretch
     level = bearing.level
     inner = inner_edge(words, level, facing)
-    classes = mark_classes(bearing, inner, facing, extent)
+    classes = mark_classes(bearing, inner, facing, extent, far=spine is None and len(words) > 2)
     if len(words) == 1 and not classes:
         return None
     if spine is not None and not mostly_numbers(words):
@@ -107,7 +107,7 @@ def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run |
         if next_lines:
             words = [*words, *next_lines]
             scale = read_scale(labels_of(labels, places), places.marks) or scale
-    score = _score(scale, places, extent, spine is not None) - 2 * cuts_short
+    score = _score(scale, places, extent, spine is not None) - penalty
     if scale.axis.scale == "category" and _are_measurements(labels):
         score -= 2.5
     return Run(
@@ -130,9 +130,13 @@ def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float
     margins = np.array([places.pixels[0] - extent.start, extent.end - places.pixels[-1]])
     vacant = min(float(np.maximum(margins / step - 1.2, 0).sum()), 3)
     if scale.axis.scale != "category" and (scale.axis.scale != "other" or not scale.doubts):
-        proof = (1.5, 0.0, 2.0, 3.0, 3.5)[min(agreeing, 5) - 1] + 0.2 * min(agreeing, 20)
-        proof -= 1.5 * (agreeing < 3) * (bool(scale.doubts) + (not places.marked))
-        return 1 + support + proof - 0.5 * (count - agreeing) - 0.3 * vacant
+        plain = max(agreeing - scale.mended, 1 if count == 1 else 2)
+        proof = (1.5, 0.0, 2.0, 3.0, 3.5)[min(plain, 5) - 1] + 0.2 * min(plain, 20)
+        if agreeing < 3:
+            proof -= 1.5 * bool(scale.doubts)
+        if places.marked < count / 2 and not _look_chosen(scale):
+            proof = min(proof - 1.5, 1)
+        return 1 + support + proof - 0.8 * (count - agreeing) - 0.3 * (vacant + scale.mended)
     if count == 1:
         return support - 1.5 - vacant
     even = np.abs(gaps / step - 1) < 0.12
@@ -140,3 +144,15 @@ def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float
     if scale.axis.scale == "other":
         regularity = max(regularity, 0)
     return 0.5 + support + regularity + 0.2 * min(count, 20) - vacant
+
+
+def _look_chosen(scale: Scale) -> bool:
+    """Whether the values are such as a program picks for ticks, and not on a line by chance."""
+    ticks = [tick for tick in scale.axis.ticks if tick.text]
+    if len(ticks) < 3:
+        return any(tick.value == 0 for tick in ticks)
+    gaps = np.diff([tick.pixel for tick in ticks])
+    steps = gaps / max(gaps.min(), 1)
+    values = [tick.value for tick in ticks if isinstance(tick.value, float)]
+    two_digits = all(float(f"{value:.2g}") == value for value in values)
+    return two_digits or bool(np.abs(steps - steps.round()).max() < 0.02)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ class Stretch(NamedTuple):
     facing: int  # 1 if the plot lies at greater pixels than the labels, else -1
     extent: Span
     spine: float | None
-    cuts_short: bool = False  # labels of the same scale or spacing go on past its end
+    penalty: float = 0.0  # for leaving out labels that belong, or running over several spines
 
 
 def inner_edge(words: Sequence[Word], level: bool, facing: int) -> float:
@@ -50,17 +50,34 @@ class Lane:
             spines = self._spines(facing)
             for span, at in spines:
                 for piece in dict.fromkeys((span, *self._divided(span, at))):
-                    cuts = any(
-                        unit < piece.shared(hull) and not self._covers(piece, hull)
-                        for hull in self._scales or self._clusters
-                    )
-                    yield Stretch(self._within(piece, OVERHANG * unit), facing, piece, at, cuts)
+                    words = self._within(piece, OVERHANG * unit)
+                    yield Stretch(words, facing, piece, at, self._cost_of_cutting(piece))
             # With no spine to speak for them, only numbers make an axis on the unusual side.
             usual = facing == (-1 if self.bearing.level else 1)
             for hull in self._scales + (self._clusters if usual else []):
                 beside = any(self._covers(span, hull) for span, _ in spines)
                 if hull.length >= 0.6 * SHORTEST_AXIS * unit and not beside:
-                    yield Stretch(self._within(hull, 0.1), facing, hull, None)
+                    penalty = 4.0 * self._bridges(hull, [span for span, _ in spines])
+                    yield Stretch(self._within(hull, 0.1), facing, hull, None, penalty)
+
+    def _cost_of_cutting(self, span: Span) -> float:
+        """What speaks against a spine at whose end the labels' scale or spacing goes on."""
+        slack = OVERHANG * self.bearing.unit
+        left_out = [
+            sum(hull.holds(p) and not span.holds(p, slack) for p in self.places.pixels)
+            for hull in self._scales or self._clusters
+            if span.shared(hull) > 0.55 * hull.length
+        ]
+        return min(1 + max(left_out), 4) if any(left_out) else 0.0
+
+    def _bridges(self, hull: Span, spines: Sequence[Span]) -> bool:
+        """Whether labels stand along two separate spines, and so belong to two panels."""
+        labelled = [
+            span
+            for span in spines
+            if sum(hull.holds(p) and span.holds(p) for p in self.places.pixels) > 1
+        ]
+        return any(one.shared(other) < 0 for one, other in combinations(labelled, 2))
 
     def _covers(self, span: Span, hull: Span) -> bool:
         return all(span.holds(end, OVERHANG * self.bearing.unit) for end in hull)
@@ -91,44 +108,60 @@ class Lane:
             part = pending.pop()
             if sum(bool(numerals(label.text) or partials(label.text)) for label in part) < 3:
                 continue
-            if len(agreeing := agreeing_labels(part)) >= 3:
+            if len(agreeing := _unbroken(agreeing_labels(part))) >= 3:
                 found.append(Span(part[agreeing[0]].pixel, part[agreeing[-1]].pixel))
                 pending += [part[: agreeing[0]], part[agreeing[-1] + 1 :]]
         return sorted(found)
 
     @cached_property
     def _clusters(self) -> list[Span]:
-        """The lane cut wherever a gap is much wider than the gaps beside it."""
+        """The lane cut at its wide gaps, its evenly spaced parts, and its numbers if they are two."""
+        pixels = self.places.pixels
+        numbers = [p for word, p in zip(self.words, pixels, strict=True) if numerals(word.text)]
+        found = [Span(*numbers)] if len(numbers) == 2 else []
         groups = stacked(self.words, self.bearing.level)
         if len(groups) < 2:
-            return []
-        pixels = unmarked_places([merged(group) for group in groups], self.bearing.level).pixels
-        gaps = np.diff(pixels)
+            return found
+        gaps = np.diff(unmarked_places([merged(g) for g in groups], self.bearing.level).pixels)
         beside = np.minimum(np.r_[gaps[1:], np.inf], np.r_[np.inf, gaps[:-1]])
+        wide = np.flatnonzero(gaps > 1.25 * beside)
+        changes = np.flatnonzero(np.abs(np.diff(gaps)) > 0.12 * gaps[1:]) + 1
+        pieces = list(zip([0, *wide + 1], [*wide, len(gaps)], strict=True))
+        pieces += [(a, b) for a, b in pairwise([0, *changes, len(gaps)]) if b - a > 1]
         firsts = np.cumsum([0, *map(len, groups)])
-        pieces = np.split(np.arange(len(groups)), np.flatnonzero(gaps > 1.25 * beside) + 1)
-        return [
-            Span(
-                self.places.pixels[firsts[piece[0]]], self.places.pixels[firsts[piece[-1] + 1] - 1]
-            )
-            for piece in pieces
-            if len(piece) > 1
-        ]
+        found += [Span(pixels[firsts[a]], pixels[firsts[b + 1] - 1]) for a, b in pieces if b > a]
+        return list(dict.fromkeys(found))
 
     def _divided(self, span: Span, at: float) -> Iterator[Span]:
-        """A spine that facets share, cut where a wall stands between two scales."""
+        """A spine that facets share, cut where a wall stands between two sets of labels."""
         rules, unit = self.bearing.crossing, self.bearing.unit
-        held = [hull for hull in self._scales if span.shared(hull) > unit]
         start = span.start
-        for before, after in pairwise(held):
-            gap = Span(before.end, after.start)
+        for gap in self._restarts(span):
             is_wall = (rules.length > SHORTEST_AXIS * unit) & (
                 rules.shared(Span(at, at)) > -unit / 2
             )
             walls = np.flatnonzero(is_wall & rules.within(gap, 0.4 * unit))
             if walls.size:
-                prominence = rules.width[walls] - np.abs(rules.at[walls] - gap.middle) / (10 * unit)
+                prominence = rules.width[walls] - np.abs(rules.at[walls] - gap.middle) / unit
                 cut = float(rules.at[walls[prominence.argmax()]])
                 yield Span(start, cut)
                 start = cut
         yield Span(start, span.end)
+
+    def _restarts(self, span: Span) -> list[Span]:
+        """The gaps after which a new scale begins, or the first label comes again."""
+        held = [hull for hull in self._scales if span.shared(hull) > self.bearing.unit]
+        if len(held) > 1:
+            return [Span(before.end, after.start) for before, after in pairwise(held)]
+        pairs = zip(self.words, self.places.pixels, strict=True)
+        labels = [(word.text, pixel) for word, pixel in pairs if span.holds(pixel)]
+        return [Span(a[1], b[1]) for a, b in pairwise(labels[1:]) if b[0] == labels[0][0]]
+
+
+def _unbroken(agreeing: list[int]) -> list[int]:
+    """Without a label at either end that agrees by chance, from beyond some that do not."""
+    while len(agreeing) > 3 and agreeing[-1] - agreeing[-2] > 1:
+        agreeing = agreeing[:-1]
+    while len(agreeing) > 3 and agreeing[1] - agreeing[0] > 1:
+        agreeing = agreeing[1:]
+    return agreeing

@@ -19,6 +19,7 @@ class Survey:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.unit = scene.text_height
+        self.whole = Box(0, 0, scene.pixels.shape[1], scene.pixels.shape[0])
         self._bearings = {level: Bearing(scene, level) for level in (True, False)}
         self.runs: list[Run] = [
             run for bearing in self._bearings.values() for run in find_runs(scene, bearing)

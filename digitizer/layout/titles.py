@@ -21,8 +21,9 @@ Role: TypeAlias = Literal["x", "y", "y2", "title", "label"]
 
 AXES: tuple[Role, ...] = ("x", "y", "y2")
 DEAREST = 9.0  # costs are in text heights, of distance or its like
+LONG_TITLE = 70  # characters; longer text under an axis is a note
 _LETTER = re.compile(r"\(?([A-Za-z]|[ivx]{2,4})\)|([A-Ha-h])\.?")
-_LETTER_FIRST = re.compile(r"(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-H])[.:] )\s*(.+)")
+_LETTER_FIRST = re.compile(r"(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-H])[.:] ).")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,10 @@ def _blocks(words: Sequence[Word], plots: Sequence[Plot]) -> list[Block]:
     for word in words:
         if word.text:
             homes.setdefault(home(word), []).append(word)
-    return [block for group in homes.values() for block in blocks_of(lines_of(group))]
+    lines = {place: lines_of(group) for place, group in homes.items()}
+    outside = [line for (_, inside), group in lines.items() if not inside for line in group]
+    within = [block for (_, inside), group in lines.items() if inside for block in blocks_of(group)]
+    return blocks_of(outside) + within
 
 
 def _with_labels(plot: Plot) -> Box:
@@ -116,6 +120,8 @@ def _with_labels(plot: Plot) -> Box:
 def _claims(blocks: Sequence[Block], plots: Sequence[Plot], unit: float) -> Iterator[_Claim]:
     outers = [_with_labels(plot) for plot in plots]
     everyone = tuple(range(len(plots)))
+    lowest = max(outer.bottom for outer in outers)
+    captioned = any(b.box.top > lowest and _LETTER_FIRST.match(b.text) for b in blocks)
     for number, block in enumerate(blocks):
         inside = any(plot.box.contains(*block.box.centre) for plot in plots)
         for index, (plot, outer) in enumerate(zip(plots, outers, strict=True)):
@@ -125,6 +131,10 @@ def _claims(blocks: Sequence[Block], plots: Sequence[Plot], unit: float) -> Iter
                 costs = _costs_outside(block, plot, outer, unit)
             else:
                 continue
+            # Lettered titles stand all above their panels or all below them.
+            if _LETTER_FIRST.match(block.text) and not inside:
+                if captioned != (block.box.top > plot.box.bottom):
+                    continue
             yield from (_Claim(cost, number, role, (index,)) for role, cost in costs)
         if len(plots) > 1 and not inside:
             whole = replace(plots[0], box=Box.around(p.box for p in plots), y2=plots[-1].y2)
@@ -171,13 +181,16 @@ def _costs_above_or_below(
         if _LETTER_FIRST.match(block.text):
             yield "title", 0.5 * cost
         else:
-            yield "x", cost + 4 * on_top
-            yield "title", cost + 4.5
+            unlabelled = outer.bottom < box.bottom + unit
+            footnote = len(block.text) > LONG_TITLE or block.text.endswith(".")
+            footnote |= bool(re.fullmatch(r"[-−0-9.,]+", block.text))  # a stray tick label
+            yield "x", cost + 4 * (on_top or unlabelled) + 5 * footnote
+            yield "title", cost + 4.5 + 5 * footnote
     elif text.centre[1] < box.top:
         cost = _gap(outer.top - text.bottom, unit)
         off = _off_centre(width, along(box, True), unit, flush=0)
         off = min(off, 1 + abs(text.left - outer.left) / (2 * unit))
-        size = min(max(1 - block.lead.height / unit, -1), 0.5) * 4
+        size = min(max(1 - block.lead.height / unit, -1), 0.5) * 6
         yield "title", 0.6 * cost + off + size + 0.5 + 3 * bool(numerals(block.text) and off > 1)
         if on_top:
             yield "x", 0.5 * cost + off - 1
@@ -197,9 +210,9 @@ def _costs_inside(block: Block, box: Box, unit: float) -> Iterator[tuple[Role, f
         if ")" in block.text or block.lead.height > 1.1 * unit:
             from_end = min(below_top, (box.bottom - text.bottom) / unit)
             yield "label", 2 + 1.2 * (from_end + from_side)
-    elif sum(map(str.isalpha, block.text)) >= 3 and text.top < box.top + 0.15 * box.height:
+    elif sum(map(str.isalpha, block.text)) >= 2 and text.top < box.top + 0.15 * box.height:
         off = abs(text.centre[0] - box.centre[0]) / box.width
-        if off < 0.06 or _LETTER_FIRST.match(block.text) or text.width > 0.4 * box.width:
+        if off < 0.06 or _LETTER_FIRST.match(block.text) or text.width > 0.35 * box.width:
             yield "title", 5 + 0.5 * below_top + 4 * off
 
 
@@ -228,7 +241,7 @@ def _titled(plot: Plot, roles: dict[Role, Block]) -> Plot:
     title = roles["title"].text if "title" in roles else None
     label = roles["label"].text.strip("().") if "label" in roles else None
     if title and (lettered := _LETTER_FIRST.match(title)):
-        label, title = lettered[1] or lettered[2] or lettered[3], lettered[4]
+        label = lettered[1] or lettered[2] or lettered[3]
     x, y, y2 = (
         ruler and _with_title(ruler, roles.get(role))
         for role, ruler in zip(AXES, (plot.x, plot.y, plot.y2), strict=True)
@@ -260,7 +273,9 @@ def _with_shared_titles(plots: Sequence[Plot]) -> list[Plot]:
             theirs: Ruler | None = getattr(other, role)
             if theirs and theirs.axis.title:
                 alike = [t.value for t in theirs.axis.ticks] == [t.value for t in ruler.axis.ticks]
-                if alike or (not remoteness(other)[0] and theirs.axis.scale == ruler.axis.scale):
+                titles = {r.axis.title for p in plots if (r := getattr(p, role))} - {None}
+                in_line = not remoteness(other)[0] and theirs.axis.scale == ruler.axis.scale
+                if alike or in_line or (level and len(titles) == 1):
                     return replace(ruler, axis=replace(ruler.axis, title=theirs.axis.title))
         return ruler
 

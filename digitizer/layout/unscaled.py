@@ -15,7 +15,8 @@ from digitizer.layout.survey import Survey
 from digitizer.scales.numerals import numerals
 
 SHORTEST_SIDE = 7.0  # text heights; a smaller box without labels is a legend or a button
-LEAST_RUN_SCORE = 1.5
+LEAST_RUN_SCORE = 0.8
+LONE_RUN_SCORE = 3.0
 MOST_TRIED = 30
 DATA_INK = (0.0008, 0.7)  # the share of a plot that its marks cover; a photograph's cover more
 BAR_INK = 0.08
@@ -58,7 +59,7 @@ def _with_printed_numbers(frames: Sequence[Frame], survey: Survey) -> Iterator[F
 def _reach_of_bars(run: Run, survey: Survey) -> Box | None:
     unit, pixels = survey.unit, np.array(run.places.pixels)
     own = Span(pixels[0] - run.step / 2, pixels[-1] + run.step / 2)
-    whole = Box(0, 0, *survey.scene.pixels.shape[1::-1])
+    whole = survey.whole
     ahead = Span(*sorted((run.edge, across(whole, run.level)[run.facing > 0])))
     strip = box_of(own, ahead, run.level).intersection(whole)
     if min(strip.width, strip.height) < unit:
@@ -139,7 +140,7 @@ def _run_along(box: Box, level: bool, survey: Survey) -> Run | None:
             for run in survey.runs
             if run.level == level
             and run.usual_side
-            and run.score >= 2 * LEAST_RUN_SCORE
+            and run.score >= LONE_RUN_SCORE
             and -0.5 < run.facing * (side - run.inner) / survey.unit < 3
             and span.shared(run.extent) > max(0.85 * run.extent.length, 0.4 * span.length)
         ),

@@ -27,6 +27,8 @@ LONGEST_TICK = 1.6
 SHORTEST_SPINE = 4.0
 
 FAINTEST_EDGE = 4  # grey levels over two rows; pale grids and tints differ from paper by 5 or more
+BOLD_EDGE = 20  # noise never breaks an edge of this contrast
+BARE_PAPER = 8
 FAINTEST_TICK = 14  # a tick has too few pixels to be told from noise at less
 LEAST_INKED = 0.3  # the share of a dotted line's length that its dots take
 SAMPLES = 21  # cross-sections whose median stands for a rule
@@ -37,6 +39,8 @@ DARK_PAPER = 100  # the grey level below which ticks are lighter than their grou
 
 def find_rules(pixels: Picture, maps: InkMaps | None, text_height: float) -> tuple[Rule, ...]:
     """Every long level or upright line of a picture, and the ticks that stand on them."""
+    if min(pixels.shape[:2]) < 3:
+        return ()
     grey = cv2.cvtColor(np.ascontiguousarray(pixels), cv2.COLOR_RGB2GRAY)
     clear = np.full_like(grey, 255) if maps is None else cv2.compare(maps.text, 128, cv2.CMP_LT)
     views = (
@@ -67,6 +71,13 @@ class _View:
         rim = (self.grey[0], self.grey[-1], self.grey[:, 0], self.grey[:, -1])
         return float(np.median(np.concatenate(rim)))
 
+    @cached_property
+    def faintest(self) -> float:
+        """The least contrast of an edge, which is higher on the speckled paper of a scan."""
+        speckle = cv2.absdiff(self.grey[:-2:7], self.grey[2::7])[:, ::3]
+        middling, high = np.percentile(speckle, (50, 75))
+        return float(max(FAINTEST_EDGE, min(6 * middling, 2.6 * high)))
+
     @property
     def widest(self) -> int:
         return max(3, round(WIDEST_RULE * self.text_height))
@@ -78,19 +89,15 @@ def _along(length: float) -> Array:
 
 def _edge_runs(view: _View) -> Array:
     """A row for each long edge: its row, first and last column, and sample columns on its ink."""
-    if min(view.grey.shape) < 3:
-        return np.empty((0, 3 + SAMPLES), int)
     padded = cv2.copyMakeBorder(view.grey, 1, 1, 0, 0, cv2.BORDER_REPLICATE)
     above, below = padded[:-2], padded[2:]
-    found = []
-    for change in (cv2.subtract(above, below), cv2.subtract(below, above)):
-        edge = cv2.compare(change, FAINTEST_EDGE, cv2.CMP_GE) & view.clear
-        found.append(_long_runs(edge, view))
-    runs = np.concatenate(found)
+    changes = (cv2.subtract(above, below), cv2.subtract(below, above))
+    runs = np.concatenate([_long_runs(change, view) for change in changes])
     return runs[np.argsort(runs[:, 1] - runs[:, 2], kind="stable")[:MOST_EDGES]]
 
 
-def _long_runs(edge: Mask, view: _View) -> Array:
+def _long_runs(change: Array, view: _View) -> Array:
+    edge = cv2.compare(change, view.faintest, cv2.CMP_GE) & view.clear
     shortest, gap = SHORTEST_RULE * view.text_height, max(WIDEST_GAP * view.text_height, 4)
     inked = cv2.reduce(edge, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
     rows = np.flatnonzero(inked >= 255 * LEAST_INKED * shortest)
@@ -100,12 +107,15 @@ def _long_runs(edge: Mask, view: _View) -> Array:
         return np.empty((0, 3 + SAMPLES), int)
     steps = np.diff(row_index * stride + columns)
     breaks = np.flatnonzero(steps > 1)
-    # A narrow gap of bare paper parts two long solid lines, as those of panels side by side.
-    solid = np.diff(breaks, prepend=-1, append=len(steps)) >= SHORTEST_SPINE * view.text_height
     middles = view.grey[rows[row_index[breaks]], (columns[breaks] + columns[breaks + 1]) // 2]
-    parted = solid[:-1] & solid[1:] & (steps[breaks] > view.widest * 0.7 + 1)
-    parted &= np.abs(middles - view.paper) < 2 * FAINTEST_EDGE
-    breaks = breaks[(steps[breaks] > gap) | parted]
+    bare = (steps[breaks] > 0.7 * view.widest + 1) & (np.abs(middles - view.paper) < BARE_PAPER)
+    breaks = breaks[bare | (steps[breaks] > gap)]
+    # Even a narrow gap of bare paper ends a bold solid line, as between panels side by side.
+    pieces = np.r_[0, breaks + 1]
+    counts = np.diff(pieces, append=len(columns))
+    contrast = np.add.reduceat(change[rows[row_index], columns], pieces, dtype=int) / counts
+    solid = (counts >= SHORTEST_SPINE * view.text_height) & (contrast > BOLD_EDGE)
+    breaks = breaks[(steps[breaks] > gap) | solid[:-1] | solid[1:]]
     firsts, lasts = np.r_[0, breaks + 1], np.r_[breaks, len(columns) - 1]
     lengths = columns[lasts] - columns[firsts] + 1
     kept = (lengths >= shortest) & (lasts - firsts + 1 >= LEAST_INKED * lengths)
@@ -168,7 +178,7 @@ def _measured(view: _View, runs: Array) -> list[tuple[Rule, float]]:
             contrasts.tolist(),
             strict=True,
         )
-        if contrast >= FAINTEST_EDGE / 2
+        if contrast >= view.faintest / 2
     ]
 
 

@@ -46,3 +46,4 @@ class Scale:
     axis: Axis
     agreeing: tuple[int, ...]
     doubts: tuple[Doubt, ...] = ()
+    mended: int = 0  # agreeing labels that do so only with a slip of the reader put right

@@ -203,6 +203,7 @@ def _mended(text: str) -> Iterator[str]:
         return
     yield text.strip(" -_.,'`:")  # a tick mark that the crop took in
     yield text.replace(" ", "")
+    yield re.sub(r"^\(?[A-Ha-h]\)? ", "", text)  # the panel's letter
     if flat := re.fullmatch(r"(.*10)(-?[0-9]{1,2})", text):
         yield f"{flat[1]}^{flat[2]}"
     if "^" in text:

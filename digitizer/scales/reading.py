@@ -15,7 +15,7 @@ from digitizer.model import Axis, ScaleKind, Tick, Value
 from digitizer.scales.candidates import Candidate, best_candidate
 from digitizer.scales.fitting import Fit
 from digitizer.scales.labels import NO_MARKS, Doubt, Label, Marks, Scale
-from digitizer.scales.numerals import MENDED, Numeral, in_one_unit, numerals, tidy
+from digitizer.scales.numerals import MENDED, Numeral, in_one_unit, numerals, readings, tidy
 from digitizer.scales.uneven import bent_ticks, is_symmetric_log, logit_ticks, unevenness
 
 SURE = 0.9  # the confidence from which a label is believed against its neighbours
@@ -88,7 +88,11 @@ def _outvotes_the_rest(best: Candidate, labels: Sequence[Label]) -> bool:
         return len(agreeing) >= 0.8 * len(labels) and not (
             sure and (_in_slots(labels) or len(agreeing) < 5)
         )
-    named = [i for i in at_ends if labels[i].confidence >= SURE and not numerals(labels[i].text)]
+    named = [
+        index
+        for index in at_ends
+        if labels[index].confidence >= SURE and not readings(labels[index].text)
+    ]
     return not (
         named and _in_slots(labels) and best.kind != "date" and len(agreeing) < 0.9 * len(labels)
     )
@@ -142,7 +146,8 @@ def _straight(best: Candidate, labels: Sequence[Label]) -> Scale:
     if fit.warp == "logit":
         ticks = logit_ticks(fit, ticks)
     axis = Axis(best.kind, tuple(sorted(ticks, key=lambda tick: tick.pixel)), unit=best.unit)
-    return Scale(axis, tuple(fit.inliers), (*best.doubts, *_doubts(fit, labels)))
+    mended = sum(numeral.cost >= MENDED for numeral in fit.chosen if numeral)
+    return Scale(axis, tuple(fit.inliers), (*best.doubts, *_doubts(fit, labels)), mended)
 
 
 def _text_of(label: Label, numeral: Numeral) -> str:
@@ -192,6 +197,10 @@ def _categories(labels: Sequence[Label]) -> Scale:
         # The confidence is for the whole text, of which a long name may spare a letter.
         if not label.text or label.confidence < ILLEGIBLE ** max(len(label.text) / 4, 1)
     ]
+    if len(labels) > 2 and all(numerals(lb.text) for lb in labels) and not _ordered_values(labels):
+        doubts.append(
+            Doubt("off-scale-tick", "its numbers are out of order, so they are categories")
+        )
     gaps = [after.pixel - before.pixel for before, after in pairwise(labels)]
     if gaps and max(gaps) > 1.7 * min(gaps):
         doubts.append(Doubt("unread-tick", "its categories are unevenly spaced: one may be unread"))

@@ -1,0 +1,89 @@
+"""Last changes to a plot area: out over data that passes an open side, in from a facet's strip."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from digitizer.geometry import Box
+from digitizer.layout.bearings import Span, across, along, box_of
+from digitizer.layout.proposals import Frame
+from digitizer.layout.runs import Run
+from digitizer.layout.survey import Survey
+
+# Sizes in text heights.
+TOUCHING = 0.4
+INK_GAP = 1.0  # of bare paper, at which the data has ended
+STRIP = Span(1.3, 4.5)  # the depth of the band that holds a facet's title
+
+OTHER_TINT = 8  # levels between a strip and the plot's ground
+
+
+def fitted_box(frame: Frame, frames: Sequence[Frame], survey: Survey) -> Box:
+    box = frame.box
+    others = [other.box for other in frames if other is not frame]
+    for level in (True, False):
+        run, other = frame.run(level), frame.run(not level)
+        ends = list(along(box, level))
+        for which, outwards in ((0, -1), (1, 1)):
+            labelled = other and other.facing == -outwards and other.spine is not None
+            if run and not labelled and _is_open(box, run, which, survey):
+                room = Span(*sorted((ends[which], ends[which] + outwards * run.step)))
+                strip = box_of(room, across(box, level), level)
+                ends[which] += outwards * _ink_beyond(strip, level, outwards, others, survey)
+        box = box_of(Span(*ends), across(box, level), level)
+    return _below_strip(box, frame, survey)
+
+
+def _is_open(box: Box, run: Run, which: int, survey: Survey) -> bool:
+    """Whether a side is bare, or no more than the last line of a grid."""
+    span, breadth = along(box, run.level), across(box, run.level)
+    slack = TOUCHING * survey.unit
+    rules = survey.bearing(not run.level).parallel
+    walls = (np.abs(rules.at - span[which]) < slack) & (
+        rules.shared(breadth) > 0.8 * breadth.length
+    )
+    at_last_label = abs(span[which] - run.places.pixels[-which]) < slack
+    return not walls.any() or (at_last_label and run.spine is None)
+
+
+def _ink_beyond(
+    strip: Box, level: bool, outwards: int, others: Sequence[Box], survey: Survey
+) -> float:
+    """How far into a strip beside the plot its ink goes on, short of the next plot."""
+    strip = strip.intersection(survey.whole)
+    if min(strip.width, strip.height) < 2:
+        return 0.0
+    inked = np.flatnonzero(survey.ink(strip).any(axis=int(not level))[::outwards])
+    if not inked.size or inked[0] > TOUCHING * survey.unit + 2:
+        return 0.0
+    gaps = np.flatnonzero(np.diff(inked) > INK_GAP * survey.unit)
+    start = along(strip, level)[outwards < 0]
+    halfway = [
+        outwards * (along(other, level)[outwards < 0] - start) / 2
+        for other in others
+        if other.intersection(strip).area
+    ]
+    return max(min([float(inked[gaps[0] if gaps.size else -1]) + 1, *halfway]), 0.0)
+
+
+def _below_strip(box: Box, frame: Frame, survey: Survey) -> Box:
+    """The box without a tinted band along its top that holds a centred title."""
+    rules, unit = survey.bearing(True).parallel, survey.unit
+    depths = (rules.at - box.top) / unit
+    borders = (depths > STRIP.start) & (depths < STRIP.end)
+    borders &= rules.shared(along(box, True)) > 0.9 * box.width
+    first_label = frame.y.places.pixels[0] if frame.y else box.bottom
+    for border in sorted(rules.at[borders & (rules.at < first_label + 1)].tolist()):
+        band = box._replace(bottom=border).intersection(survey.whole)
+        titled = any(
+            band.contains(*word.box.centre) and abs(word.box.centre[0] - band.centre[0]) < unit
+            for word in survey.scene.words
+        )
+        ground = band.moved(0, band.height).intersection(survey.whole)
+        if titled and min(ground.width, ground.height) > unit:
+            tints = [survey.paper(part.grown(-0.3 * unit)) for part in (band, ground)]
+            if np.abs(tints[0] - tints[1]).max() >= OTHER_TINT:
+                return box._replace(top=border)
+    return box
