@@ -119,7 +119,9 @@ def _angles(core: Array, guesses: dict[float, float], height: float) -> dict[flo
     if abs(slope) < wobble:
         return {angle: guesses[angle] for angle in (0.0, 180.0)}
     if abs(slope) > 90 - wobble:
-        return {angle: guesses[angle] for angle in (90.0, -90.0)}
+        # The network is often wrong about which way, so both are kept for reading.
+        doubt = (guesses[90] + guesses[-90]) / 3
+        return {angle: guesses[angle] + doubt for angle in (90.0, -90.0)}
     return {slope: 1.0}
 
 

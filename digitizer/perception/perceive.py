@@ -42,7 +42,7 @@ def perceive(pixels: Picture, engine: Engine) -> Perception:
     rotation = find_skew(pixels)
     upright = turned(pixels, rotation)
     look = look_at(upright)
-    if quarter := find_quarter_turn(look.labels):
+    if quarter := find_quarter_turn(upright, look.labels, engine):
         rotation += quarter
         upright = turned(pixels, rotation)
         look = look_at(upright)

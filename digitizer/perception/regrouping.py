@@ -23,6 +23,7 @@ EXPONENT_GAP = 0.45
 TICK_JITTER = 0.4
 SAME_HEIGHT = 1.35  # as a ratio
 SAME_COLOR = 70
+SHARED_AREA = 0.3
 
 _NUMERAL = r"[−$]?\d*[.,]?\d+[⁻⁰¹²³⁴-⁹]*[%kKMB]?"
 _NUMBER = re.compile(rf"{_NUMERAL}( \d{{3}})*")
@@ -40,7 +41,10 @@ class LabelReading:
     @cached_property
     def span(self) -> Box:
         """Its box along its own axes."""
-        return self.label.extent()._replace(left=self.inked[0] - 0.5, right=self.inked[-1] + 0.5)
+        if self.label.angle % 90:
+            return self.label.extent()._replace(left=self.inked[0], right=self.inked[-1])
+        corners = np.reshape(self.word.box, (2, 2)) @ self.label.axes().T
+        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
 
 def regrouped(readings: Sequence[LabelReading]) -> tuple[list[LabelReading], list[Label]]:
@@ -75,7 +79,7 @@ def _numbers_in(reading: LabelReading, spaced_thousands: bool) -> list[Label]:
 
 
 def _joined(chain: Sequence[LabelReading]) -> Label:
-    first = chain[0].label
+    first = max(chain, key=lambda reading: reading.span.area).label
     cells = np.vstack([reading.label.cells for reading in chain])
     return replace(first, cells=cells, chances={first.angle: 1})
 
@@ -91,8 +95,12 @@ def _chains(readings: Sequence[LabelReading]) -> list[list[LabelReading]]:
             beside = (spans[:, 1] < reading.span.bottom) & (spans[:, 3] > reading.span.top)
             near = spans[:index, 2] > reading.span.left - WIDEST_SPACE * reading.label.height
             for before in np.flatnonzero(beside[:index] & near).tolist():
-                first = chain_of[before][-1]
-                if _is_exponent(first, reading) or _continues(first, reading, spans[beside]):
+                first = alike[before]
+                if (
+                    _overlap(first, reading)
+                    or _is_exponent(first, reading)
+                    or _continues(first, reading, spans[beside])
+                ):
                     chain_of.append(chain_of[before])
                     break
             else:
@@ -102,11 +110,17 @@ def _chains(readings: Sequence[LabelReading]) -> list[list[LabelReading]]:
     return chains
 
 
+def _overlap(first: LabelReading, second: LabelReading) -> bool:
+    """Whether they share ink, as when an exponent has a core of its own."""
+    shared = first.span.intersection(second.span).area
+    return shared > SHARED_AREA * min(first.span.area, second.span.area)
+
+
 def _is_exponent(base: LabelReading, raised: LabelReading) -> bool:
     return bool(
-        re.fullmatch(r"(.*[×·x] ?)?10|2", base.word.text)
+        re.fullmatch(r"(.*[×·x] ?)?10⁻?|2", base.word.text)
         and _EXPONENT.fullmatch(raised.word.text)
-        and abs(raised.span.left - base.span.right) < EXPONENT_GAP * base.label.height
+        and -1 < (raised.span.left - base.span.right) / base.label.height < EXPONENT_GAP
         and raised.span.bottom < base.span.bottom - base.label.height / 3
     )
 

@@ -1,15 +1,17 @@
 """Finds how far a picture must be turned to stand upright."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Picture
+from digitizer.perception.crops import cut_out
 from digitizer.perception.labels import Label
 from digitizer.perception.network import resized
+from digitizer.text.engine import Engine
 
 MOST_SKEW = 6.0
 LEAST_SKEW = 0.12  # less moves the end of an axis by about a pixel
@@ -18,7 +20,9 @@ EDGE_CONTRAST = 40
 EDGE_POINTS = 3000
 CLEAR_GAIN = 1.15  # how much better the edges must line up than they do already
 FEWEST_LABELS = 4
-CLEAR_SHARE = 0.75
+CLEAR_SHARE = 0.7
+LINE_LENGTH = 1.4  # in digit heights; a shorter label does not show which way it runs
+LABELS_TRIED = 12
 
 
 def find_skew(pixels: Picture) -> float:
@@ -58,14 +62,22 @@ def _alignment(points: Array, degrees: float) -> float:
     return float(counts @ counts)
 
 
-def find_quarter_turn(labels: Sequence[Label]) -> int:
+def find_quarter_turn(pixels: Picture, labels: Sequence[Label], engine: Engine) -> int:
     """The degrees anticlockwise that stand a figure up, if its labels show it to lie sideways."""
-    counts = Counter(label.angle for label in labels)
-    enough = max(CLEAR_SHARE * len(labels), FEWEST_LABELS)
-    if counts[-90] >= enough:
-        return 90
-    # An upright figure may have all its tick labels read upwards, but then it has level titles.
-    ink: Counter[float] = Counter()
-    for label in labels:
-        ink[label.angle] += len(label.cells)
-    return -90 if counts[90] >= enough and ink[0] <= ink[180] + 0.05 * ink[90] else 0
+    lines = [label for label in labels if label.extent().width > LINE_LENGTH * label.height]
+    vertical = [label for label in lines if abs(label.angle) == 90]
+    level = [label for label in lines if label.angle % 180 == 0]
+    if len(vertical) < max(CLEAR_SHARE * (len(vertical) + len(level)), FEWEST_LABELS):
+        return 0
+
+    def sureness(some: Sequence[Label], angle: float) -> float:
+        longest = sorted(some, key=lambda label: -len(label.cells))[:LABELS_TRIED]
+        crops = [cut_out(pixels, replace(label, angle=angle)) for label in longest]
+        readings = engine.read([crop.pixels for crop in crops if crop])
+        return sum(read.confidence for read in readings if read.text)
+
+    angle = max((90, -90), key=lambda angle: sureness(vertical, angle))
+    # An upright figure may have vertical tick labels, but its other text is then best read level.
+    glyphs = [label for label in labels if label not in lines]
+    as_turned = sureness(glyphs, angle) + sureness(level, angle + 90)
+    return -angle if as_turned >= sureness(glyphs, 0) + sureness(level, 0) else 0

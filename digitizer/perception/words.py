@@ -20,6 +20,7 @@ from digitizer.text.engine import Engine
 
 WRONG_SCALE = 1.4  # a first look that is off by more than this factor is taken again
 FEWEST_LABELS = 3  # to trust their height
+REGROUPINGS = 2  # a label that was joined may turn out to be a row of numbers
 UNLIKELY_ANGLE = 0.08  # beside the likeliest
 LEAST_CONFIDENCE = 0.1  # added to each, so that the likelier angle decides between poor readings
 
@@ -55,9 +56,14 @@ def _look(pixels: Picture, scale: float) -> Look:
 
 
 def read_labels(pixels: Picture, labels: Sequence[Label], engine: Engine) -> tuple[Word, ...]:
-    kept, changed = regrouped(_read(pixels, labels, engine))
+    readings = _read(pixels, labels, engine)
+    for _ in range(REGROUPINGS):
+        kept, changed = regrouped(readings)
+        if not changed:
+            break
+        readings = [*kept, *_read(pixels, changed, engine)]
     words, trimmed = [], []
-    for reading in [*kept, *_read(pixels, changed, engine)]:
+    for reading in readings:
         if parts := without_swatches(pixels, reading.word, reading.label):
             trimmed += parts
         else:

@@ -1,4 +1,4 @@
-"""The segmenter's own peaks, true and false, from which the marker classifier learns its verdict."""
+"""The segmenter's own peaks, true and false, which teach the classifier its verdict."""
 
 import numpy as np
 import torch

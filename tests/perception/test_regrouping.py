@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from digitizer.findings import Word
+from digitizer.geometry import Box
+from digitizer.perception.labels import Label
+from digitizer.perception.regrouping import LabelReading, regrouped
+
+HEIGHT, LETTER = 10, 6
+
+
+def reading(text, left, top=0, height=HEIGHT):
+    """A label as if found and read, with each letter and space of one width."""
+    box = Box(left, top, left + LETTER * len(text), top + height)
+    x, y = np.meshgrid(np.arange(box.left + 1, box.right, 2), np.arange(top + 1, box.bottom, 2))
+    label = Label(np.column_stack([x.ravel(), y.ravel()]), 2, height, 0.0, {0.0: 1})
+    inked = np.flatnonzero(np.repeat([letter != " " for letter in text], LETTER)) + left + 0.5
+    return LabelReading(Word(text, box, height), label, inked)
+
+
+def new_spans(*readings):
+    return sorted(label.extent()[::2] for label in regrouped(readings)[1])
+
+
+def test_a_row_of_numbers_is_split_at_its_gaps():
+    spans = new_spans(reading("160 320 1280", 0))
+    assert np.array(spans) == pytest.approx(np.array([(0, 21), (21, 45), (45, 72)]), abs=1)
+
+
+@pytest.mark.parametrize("texts", [["600 000"], ["1 250", "1 500"], ["Top 10"]])
+def test_spaced_thousands_and_phrases_stay_whole(texts):
+    assert not new_spans(*(reading(text, 0, 30 * row) for row, text in enumerate(texts)))
+
+
+def test_words_a_space_apart_are_joined():
+    assert new_spans(reading("Pythia", 0), reading("70M", 42)) == [(0, 60)]
+
+
+def test_numbers_a_space_apart_are_not_joined():
+    assert not new_spans(reading("10", 0), reading("11", 18))
+
+
+def test_words_spaced_like_ticks_are_not_joined():
+    months = ["Jan", "Feb", "Mar", "Apr"]
+    assert not new_spans(*(reading(month, 24 * place) for place, month in enumerate(months)))
+
+
+def test_a_high_exponent_joins_its_base():
+    assert new_spans(reading("10", 0, top=6), reading("−3", 14, height=8)) == [(0, 26)]
