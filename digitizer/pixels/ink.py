@@ -128,14 +128,19 @@ def _lengths(tints: Array) -> Array:
 
 def sample(array: Array, places: Array) -> Array:
     """The array's values at (x, y) places, interpolated. Places outside take the edge's value."""
-    flat = places.reshape(-1, 2).astype(np.float32) - 0.5
+    flat = places.reshape(-1, 2)
     shape = places.shape[:-1] + array.shape[2:]
     if not len(flat):
         return np.zeros(shape, np.float32)
     row = min(len(flat), 4096)  # remap takes no side longer than 32,767
-    x, y = np.concatenate([flat, flat[: -len(flat) % row]]).T.reshape(2, -1, row).copy()
+    x, y = grid = np.zeros((2, -(-len(flat) // row), row), np.float32)
+    np.subtract(flat.T, 0.5, out=grid.reshape(2, -1)[:, : len(flat)], casting="unsafe")
     values = cv2.remap(array, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return values.reshape(-1, *array.shape[2:])[: len(flat)].reshape(shape).astype(np.float32)
+    return (
+        values.reshape(-1, *array.shape[2:])[: len(flat)]
+        .reshape(shape)
+        .astype(np.float32, copy=False)
+    )
 
 
 def draw_stroke(canvas: Array, points: Array, width: float) -> None:

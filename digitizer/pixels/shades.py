@@ -7,6 +7,8 @@ length. Shades are scaled so that measurements of one ink lie about 1 apart.
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from digitizer.geometry import Array
@@ -49,9 +51,10 @@ def commonest_tints(tints: Array, apart: float, least: float) -> Array:
 
 def coverage(tints: Array, ink: Array) -> Array:
     """How much of each pixel the ink covers: 0 for paper and for other inks."""
-    length = float(np.linalg.norm(ink)) + 1e-6
-    along = tints @ (ink / length)
-    across = np.sqrt(np.maximum((tints * tints).sum(axis=-1) - along**2, 0))
-    astray = across / (2 * _TURN * np.abs(along) + _NOISE / 2)
-    too_strong = np.maximum(along / length - 1, 0) / _FADE
-    return np.clip(along / length, 0, 1) * np.exp(-(astray**2 + too_strong**2) / 2)  # type: ignore[no-any-return]
+    length = math.hypot(*ink) + 1e-6
+    along = np.einsum("...i,i", tints, (ink / length).astype(np.float32))
+    across = np.maximum(np.einsum("...i,...i", tints, tints) - along**2, 0)
+    astray = across / (2 * _TURN * np.abs(along) + _NOISE / 2) ** 2
+    share = along / length
+    too_strong = (np.maximum(share - 1, 0) / _FADE) ** 2
+    return np.asarray(np.clip(share, 0, 1) * np.exp(-(astray + too_strong) / 2))

@@ -22,6 +22,7 @@ _SHARING = 1.0  # the cost of a marker that another track has too
 _LONGEST_GAP = 1.1  # text heights between two dashes
 _LEAST_INKED = 0.28
 _SAMPLES = np.linspace(0, 1, 64)
+_JOINED = 0.75  # of the markers
 _MOST_COLUMNS, _MOST_TRACKS = 80, 12
 
 
@@ -43,16 +44,21 @@ def thread(ink: Ink, markers: Markers) -> list[Track]:
     fullest = max(map(len, columns))
     if not 3 <= len(columns) <= _MOST_COLUMNS or not 2 <= fullest <= _MOST_TRACKS:
         return []
+    if len(markers) < 1.2 * len(columns):
+        return []
     merits = [float((markers.scores * (0.5 + markers.clear))[rows].sum()) for rows in columns]
     tracks: list[Track] = []
     # The best column starts most tracks; a series that it lacks starts from another.
-    for start in np.argsort(merits)[::-1]:
+    best = np.argsort(merits)[::-1]
+    for start in best:
         taken = {row for track in tracks for row in track.rows}
+        if len(taken) < _JOINED * len(markers) / 2 and start != best[0]:
+            return []
         fresh = [Track([row]) for row in columns[start] if row not in taken]
         for onwards in (columns[start + 1 :], columns[:start][::-1]):
             _extend(ink, markers, fresh, onwards, taken)
         tracks += [track for track in fresh if len(track.rows) >= min(3, len(columns) - 1)]
-    is_joined = sum(len(track.rows) for track in tracks) > 0.75 * len(markers)
+    is_joined = sum(len(track.rows) for track in tracks) > _JOINED * len(markers)
     return tracks if is_joined and len(tracks) > 1 else []
 
 

@@ -20,6 +20,7 @@ _BREAK = 1.5  # pixels of paper that end an error bar
 _SHORTEST = 2.0  # pixels beyond the marker
 _DIRECTIONS = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]])
 _LEAST_SHARE = 0.25  # of a series' markers have bars, or those are other ink
+_FAR = np.array([[-6.0], [-3], [3], [6]])  # text heights along a grid line, to find it bare
 _MOST_MARKERS = 1500
 
 
@@ -43,7 +44,11 @@ def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
         if len(rows) < _LEAST_SHARE * len(centres):
             continue
         arms = [
-            [_arm(ink, centres[row], way, size, lines) for way in _DIRECTIONS[pair]] for row in rows
+            [
+                _arm(ink, centres[row], way, size, lines) if has_stub else _Arm([], False)
+                for way, has_stub in zip(_DIRECTIONS[pair], stubs[row, pair], strict=True)
+            ]
+            for row in rows
         ]
         if sum(a.is_plain or b.is_plain for a, b in arms) < _LEAST_SHARE * len(centres):
             continue
@@ -57,8 +62,11 @@ def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:
     """For each marker and direction, whether ink leaves it there that may be an error bar."""
     starts = centres[:, None, None] + _DIRECTIONS[:, None] * (size / 2 + np.arange(1.0, 3))[:, None]
     is_other = sample((lines | ink.ruled).view(np.uint8), starts).mean(axis=2) > 0.5
+    grid = sample(ink.peak, starts[:, :, :1] + _DIRECTIONS[:, None] * _FAR * ink.unit).min(axis=2)
+    is_other &= sample(ink.peak, starts).min(axis=2) < 1.5 * grid + 2 * FAINTEST_INK
+    is_other |= sample(lines.view(np.uint8), starts).mean(axis=2) > 0.5
     inked = sample(ink.peak, starts).min(axis=2) > 3 * FAINTEST_INK
-    likely = sample(ink.part(ink.maps.whisker), starts).max(axis=2) > LIKELY / 2
+    likely = sample(ink.part(ink.maps.whisker), starts).max(axis=2) > LIKELY
     return np.asarray(inked & (likely | ~is_other))
 
 
@@ -74,7 +82,12 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm:
     places = places + shifts[near.min(axis=1).argmax()] * aside
     stem = sample(ink.relief, places)
     strength = float(np.percentile(stem[2:8], 40))
-    length = _unbroken(stem > max(0.55 * strength, FAINTEST_INK))
+    # On a grid line only what is bolder than that line counts.
+    is_ruled = sample(ink.ruled.view(np.uint8), places[::16]).mean() > 0.6
+    ground = float(np.percentile(stem, 25)) if is_ruled else 0.0
+    length = _unbroken(stem > max((strength + ground) / 2, 1.25 * ground + FAINTEST_INK))
+    if length * _STEP < _SHORTEST:
+        return _Arm([], False)
     tint = np.median(sample(ink.tint, places[1 : max(min(length, 12), 2)]), axis=0)
     own = coverage(sample(ink.tint, places[:length]), tint) > 0.55
     length = int(np.flatnonzero(own)[-1]) + 1 if own.any() else 0
@@ -85,8 +98,7 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm:
     caps = _caps(ink, sides, reach, tint, aside)
     is_thin = np.median(sample(ink.relief, sides).max(axis=0)) < 0.5 * strength
     likely = sample(ink.part(ink.maps.whisker), places[:length]).mean() > LIKELY / 2
-    is_other = sample((lines | ink.ruled).view(np.uint8), places[:length]).mean() > 0.7
-    if is_other and not (likely and (caps or length < len(reach) - 2 * ink.unit / _STEP)):
+    if sample(lines.view(np.uint8), places[:length]).mean() > 0.7 and not (likely and caps):
         return _Arm([], False)
     is_plain = likely or (is_thin and length * _STEP > ink.unit / 2)
     return _Arm(caps or [float(reach[length - 1]) + _STEP / 2], bool(is_plain))
