@@ -131,6 +131,10 @@ def _explained(
 
 def _without_twins(centres: Array, series: Placed) -> Array:
     """Two spots that settle on one marker are one, and a line has but one marker at each x."""
-    reach = np.array([0.3, 0.6 if series.lines else 0.3]) * series.stencil.size
-    twins = np.triu((np.abs(centres[:, None] - centres) < reach).all(axis=2), 1).any(axis=0)
-    return centres[~twins]  # type: ignore[no-any-return]
+    gaps = np.abs(centres[:, None] - centres) < 0.3 * series.stencil.size
+    twins = gaps.all(axis=2)
+    merit = -np.arange(len(centres))
+    if series.lines and (gaps[..., 0].sum(axis=1) > 1).mean() < 0.5:
+        twins, (x, y) = gaps[..., 0], centres.T
+        merit = -np.argsort(np.argsort(np.abs(series.lines[0].line.at(x) - y), kind="stable"))
+    return centres[~(twins & (merit > merit[:, None])).any(axis=1)]  # type: ignore[no-any-return]

@@ -21,12 +21,15 @@ _SHORTEST = 2.0  # pixels beyond the marker
 _DIRECTIONS = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]])
 _LEAST_SHARE = 0.25  # of a series' markers have bars, or those are other ink
 _FAR = np.array([[-6.0], [-3], [3], [6]])  # text heights along a grid line, to find it bare
+_CAP, _BEYOND_CAP = 0.22, 1.3  # text heights from the stem
 _MOST_MARKERS = 1500
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Arm:
-    stops: list[float]  # where it may end: at any cap on it, or else where its ink ends
+    caps: list[float]  # how far from the centre they lie
+    length: float  # of its ink
+    tint: Array
     is_plain: bool  # whether it would pass for an error bar on its own
 
 
@@ -39,23 +42,43 @@ def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
     if len(centres) > _MOST_MARKERS:
         return ends
     stubs = _has_stub(ink, centres, size, lines)
-    for pair in (slice(0, 2), slice(2, 4)):
-        rows = np.flatnonzero(stubs[:, pair].any(axis=1))
-        if len(rows) < _LEAST_SHARE * len(centres):
+    least = _LEAST_SHARE * len(centres)
+    for axis, sides in enumerate(((0, 1), (2, 3))):
+        if stubs[:, sides].any(axis=1).sum() < least:
             continue
-        arms = [
-            [
-                _arm(ink, centres[row], way, size, lines) if has_stub else _Arm([], False)
-                for way, has_stub in zip(_DIRECTIONS[pair], stubs[row, pair], strict=True)
+        arms = {
+            (row, side): arm
+            for side in sides
+            for row in np.flatnonzero(stubs[:, side]).tolist()
+            if (arm := _arm(ink, centres[row], _DIRECTIONS[side], size, lines))
+        }
+        if len({row for (row, _), arm in arms.items() if arm.is_plain}) < least:
+            continue
+        capped = [arm for arm in arms.values() if arm.caps]
+        models = capped if 2 * len(capped) > len(arms) else []
+        for row, centre in enumerate(centres):
+            stops = [
+                _stops(ink, centre, side, size, arms.get((row, side)), models) for side in sides
             ]
-            for row in rows
-        ]
-        if sum(a.is_plain or b.is_plain for a, b in arms) < _LEAST_SHARE * len(centres):
-            continue
-        for row, (one, other) in zip(rows, arms, strict=True):
-            lengths = _likeliest(one.stops, other.stops)
-            ends[row, pair] = centres[row, pair.start // 2] + lengths * (-1, 1)
+            ends[row, sides] = centre[axis] + _likeliest(*stops) * (-1, 1)
     return ends
+
+
+def _stops(
+    ink: Ink, centre: Array, side: int, size: float, arm: _Arm | None, models: list[_Arm]
+) -> list[float]:
+    """Where a bar may end. In a series with caps, a cap like those will do with no stem in sight:
+    the bar may be short, or lie on the frame."""
+    if arm and arm.caps:
+        return arm.caps
+    if models:
+        reach = np.arange(0.45 * size, 1.5 * max(model.caps[0] for model in models), _STEP)
+        places = centre + reach[:, None] * _DIRECTIONS[side]
+        length = _unbroken(sample(ink.peak, places) > 2 * FAINTEST_INK)
+        tint = np.median([model.tint for model in models[:9]], axis=0)
+        if caps := _caps(ink, places[: length + 3], reach, tint, _DIRECTIONS[side][::-1]):
+            return caps
+    return [arm.length] if arm else []
 
 
 def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:
@@ -70,13 +93,12 @@ def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:
     return np.asarray(inked & (likely | ~is_other))
 
 
-def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm:
+def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm | None:
     room = np.where(way > 0, ink.shape[::-1] - centre, centre) @ np.abs(way)
     reach = np.arange(size / 2, room, _STEP)
     if len(reach) < 8:
-        return _Arm([], False)
+        return None
     places, aside = centre + reach[:, None] * way, way[::-1]
-    beside = max(2.5, 0.22 * ink.unit)
     shifts = np.linspace(-1.2, 1.2, 7)
     near = sample(ink.relief, places[2:8] + shifts[:, None, None] * aside)
     places = places + shifts[near.min(axis=1).argmax()] * aside
@@ -87,37 +109,43 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm:
     ground = float(np.percentile(stem, 25)) if is_ruled else 0.0
     length = _unbroken(stem > max((strength + ground) / 2, 1.25 * ground + FAINTEST_INK))
     if length * _STEP < _SHORTEST:
-        return _Arm([], False)
+        return None
     tint = np.median(sample(ink.tint, places[1 : max(min(length, 12), 2)]), axis=0)
     own = coverage(sample(ink.tint, places[:length]), tint) > 0.55
     length = int(np.flatnonzero(own)[-1]) + 1 if own.any() else 0
     if length * _STEP < _SHORTEST:
-        return _Arm([], False)
+        return None
 
-    sides = places[: length + 3] + np.array([-beside, beside])[:, None, None] * aside
-    caps = _caps(ink, sides, reach, tint, aside)
+    caps = _caps(ink, places[: length + 3], reach, tint, aside)
+    sides = _beside(places[:length], aside, _CAP * ink.unit)
     is_thin = np.median(sample(ink.relief, sides).max(axis=0)) < 0.5 * strength
     likely = sample(ink.part(ink.maps.whisker), places[:length]).mean() > LIKELY / 2
     if sample(lines.view(np.uint8), places[:length]).mean() > 0.7 and not (likely and caps):
-        return _Arm([], False)
+        return None
     is_plain = likely or (is_thin and length * _STEP > ink.unit / 2)
-    return _Arm(caps or [float(reach[length - 1]) + _STEP / 2], bool(is_plain))
+    return _Arm(caps, float(reach[length - 1]) + _STEP / 2, tint, bool(is_plain))
 
 
-def _caps(ink: Ink, sides: Array, reach: Array, tint: Array, aside: Array) -> list[float]:
+def _caps(ink: Ink, stem: Array, reach: Array, tint: Array, aside: Array) -> list[float]:
     """The distances of short thin strokes across the stem. Lines that cross it are longer."""
+    sides = _beside(stem, aside, _CAP * ink.unit)
     cap = coverage(sample(ink.tint, sides), 1.3 * tint).min(axis=0)
-    far = sides + np.array([-1, 1])[:, None, None] * 1.3 * ink.unit * aside
+    far = _beside(stem, aside, _BEYOND_CAP * ink.unit)
     crossing = coverage(sample(ink.tint, far), 1.3 * tint).min(axis=0)
-    edges = np.flatnonzero(np.diff(cap > 0.3, prepend=False, append=False)).reshape(-1, 2)
+    edges = np.flatnonzero(np.diff(cap > 0.25, prepend=False, append=False)).reshape(-1, 2)
     last = len(cap) - 4 - 2 / _STEP
     return [
         float(np.average(reach[a:b], weights=cap[a:b]))
         for a, b in edges
-        if a > 0
-        and (b - a) * _STEP < 0.4 * ink.unit
+        if (a > 0 or b > last)
+        and 1 < b - a < 0.4 * ink.unit / _STEP
+        and (a > 0 or cap[0] < 0.8 * cap[a:b].max())
         and (b > last or (crossing[a:b].max() < 0.3 and _is_whisker(ink, sides[:, a:b])))
     ]
+
+
+def _beside(stem: Array, aside: Array, distance: float) -> Array:
+    return stem + np.array([-1, 1])[:, None, None] * max(distance, 2.3) * aside  # type: ignore[no-any-return]
 
 
 def _is_whisker(ink: Ink, places: Array) -> bool:
