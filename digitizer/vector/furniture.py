@@ -173,7 +173,8 @@ def as_guide(line: Shape, frame: Frame) -> Guide | None:
     level = line.is_level
     share = line.size / (frame.box.width if level else frame.box.height)
     is_keyed = frame.keys_line(line)
-    if level and (len(line.points) > 2 or (is_keyed and not _crosses(line, frame))):
+    is_plotted = len(line.points) > 2 and (is_keyed or not line.dashes)
+    if level and (is_plotted or (is_keyed and not _crosses(line, frame))):
         return None
     if share < 0.5 and not (is_keyed and share > 0.25):
         return None

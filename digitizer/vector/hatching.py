@@ -24,8 +24,10 @@ def hatched(
     """Each patch as it looks under all that is painted over it, and the strokes that hatch it."""
     looks: dict[Shape, Shape] = {}
     places: dict[tuple[int, ...], Shape] = {}
+    first: Shape | None = None
     for patch in patches:
-        first = places.setdefault(tuple(round(edge) for edge in patch.box), patch)
+        if first is None or math.dist(first.box, patch.box) > TOUCHING:
+            first = places.setdefault(tuple(round(edge) for edge in patch.box), patch)
         is_layer = not patch.fill or patch.fill.pattern or not first.fill or first.fill.pattern
         if first is patch or not is_layer:
             looks[patch] = patch

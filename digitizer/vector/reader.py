@@ -22,6 +22,7 @@ from digitizer.vector.sorting import sorted_out
 from digitizer.vector.words import figure_shapes
 
 RASTERIZED = 0.15  # pictures over this share of a plot hold its data
+GROUND = 0.7  # a gradient over more of the plot than this is its ground
 FEWEST_STAMPS = 4  # so do this many small ones: they are its markers or bars
 
 
@@ -99,7 +100,12 @@ class VectorReader:
         ]
 
     def _has_pictures(self, plot: Plot) -> bool:
-        areas = [image.box.intersection(plot.box).area for image in self._images]
+        areas = [
+            area
+            for image in self._images
+            if (area := image.box.intersection(plot.box).area) < GROUND * plot.box.area
+            or image.pixel_size
+        ]
         return sum(areas) > RASTERIZED * plot.box.area or sum(map(bool, areas)) >= FEWEST_STAMPS
 
     def _is_color_map(self, plot: Plot) -> bool:

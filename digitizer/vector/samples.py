@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from digitizer.geometry import Box
@@ -29,7 +30,15 @@ def sample_shapes(shapes: Sequence[Shape], swatch: Box) -> list[Shape]:
     if main is None:
         return within
     # Some programs paint the sample's marker long after its line, with those of the series.
-    late = [s for s in centred if s.paint.color == main.paint.color] if not main.closed else []
+    late = (
+        [
+            s
+            for s in centred
+            if s.paint.color == main.paint.color and math.dist(s.box.centre, main.box.centre) < 1
+        ]
+        if not main.closed
+        else []
+    )
     in_turn = 1 if main.closed and len(centred) > CROWD else PAINTED_TOGETHER
     return [shape for shape in within if abs(shape.order - main.order) <= in_turn or shape in late]
 

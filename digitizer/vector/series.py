@@ -19,6 +19,7 @@ from digitizer.vector.shapes import EXACT, FAINT, Shape, is_white
 from digitizer.vector.strokes import same_pen
 
 ON_LINE = 0.35  # of a marker's size: some programs round its place, but not its line's
+LONGEST_BREAK = 0.1  # of the plot's width, in a line that no legend says is one
 MOST_COLORS = 12  # markers in more colours, with no legend for them, show a colour scale
 
 
@@ -75,7 +76,11 @@ def _resumes(last: Shape, shape: Shape, frame: Frame) -> bool:
     if last.path is shape.path and not encloses(frame.box.grown(-1), box_of(shape.points[:1])):
         return True  # it left the plot, and comes back
     is_data = last.path is shape.path or max(len(last.points), len(shape.points)) > 3
-    return is_data and shape.box.left >= last.box.right - EXACT
+    gap = shape.box.left - last.box.right
+    is_one = (
+        last.path is shape.path or frame.keys_line(shape) or gap < LONGEST_BREAK * frame.box.width
+    )
+    return is_data and is_one and gap > -EXACT
 
 
 def _without_overdrawn(lines: list[Line], frame: Frame) -> list[Line]:
@@ -115,7 +120,7 @@ def _varied_markers(line: Line, lines: Sequence[Line], markers: Sequence[Marker]
         return []
     own = [marker for marker in markers if marker.paint.color == color]
     names = {marker.name for marker in own}
-    if len(names) < 3 or len(own) > 2 * len(line.points) or max(color) == min(color):
+    if len(names) < 3 or len(own) > 2 * len(line.points) or max(color) == 0:
         return []
     places = np.array([(marker.x, marker.y) for marker in own])
     return own if len(near_pairs(line.points, places, 1.0)[0]) > 1 else []
@@ -183,7 +188,7 @@ def _alike(markers: Sequence[Marker], frame: Frame) -> list[list[Marker]]:
     for marker in markers:
         edge = marker.edge.color if marker.edge else marker.paint.color
         groups[marker.name, marker.fill, edge].append(marker)
-    alike = _with_edges(list(groups.values()))
+    alike = _layered(list(groups.values()), frame)
     by_name: dict[str, list[list[Marker]]] = defaultdict(list)
     for group in alike:
         by_name[group[0].name].append(group)
@@ -195,16 +200,25 @@ def _alike(markers: Sequence[Marker], frame: Frame) -> list[list[Marker]]:
     return flocks
 
 
-def _with_edges(groups: list[list[Marker]]) -> list[list[Marker]]:
-    """Some programs paint all of a series' fills, and then all of its edges."""
-    fills = {len(group): group for group in groups if group[0].edge is None}
-    edges = []
+def _layered(groups: list[list[Marker]], frame: Frame) -> list[list[Marker]]:
+    """Some programs paint all of a series' fills, and then all of its edges or crosses."""
+    layered: list[list[Marker]] = []
     for group in groups:
-        under = fills.get(len(group)) if group[0].fill is None else None
-        if under and under[0].name == group[0].name and _coincide(under, group):
-            under[:] = [replace(marker, edge=group[0].edge) for marker in under]
-            edges.append(group)
-    return [group for group in groups if not any(group is edge for edge in edges)]
+        top = group[0]
+        for index, under in enumerate(layered if top.fill is None else ()):
+            if len(under) == len(group) and under[0].fill and _coincide(under, group):
+                if under[0].edge is None and under[0].name == top.name:
+                    layered[index] = [replace(marker, edge=top.edge) for marker in under]
+                    break
+                if (
+                    under[0].paint == top.paint
+                    and sole_match(Look(under[0]), frame.swatches) is None
+                ):
+                    layered[index] = group
+                    break
+        else:
+            layered.append(group)
+    return layered
 
 
 def _coincide(these: Sequence[Marker], those: Sequence[Marker]) -> bool:
@@ -267,6 +281,8 @@ def _along(flock: _Flock, line: Line) -> Array:
     # A line that was joined from its dashes cuts the corners.
     reach = max(flock.reach, flock.size / 2 * bool(line.pen.dashes))
     on_line[near_pairs(flock.places[free], trail, reach)[0] + 1] = 1
+    if line.pen.dashes and on_line.sum() >= max(3, 0.75 * len(free)):
+        return free
     starts, ends = np.flatnonzero(np.diff(on_line)).reshape(-1, 2).T
     if not starts.size:
         return free[:0]

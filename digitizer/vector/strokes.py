@@ -105,8 +105,8 @@ def _runs(shapes: Sequence[Shape], follows: Callable[[Shape, Shape], bool]) -> l
 
 def _touches(one: Shape, other: Shape) -> bool:
     """Some programs cut a long line into pieces, and write each one backwards."""
-    is_long = min(len(one.points), len(other.points)) > 2
-    return _leads_to(one, other) or (is_long and _leads_to(other, one))
+    are_arms = all(shape.is_level or shape.is_upright for shape in (one, other))
+    return _leads_to(one, other) or (not are_arms and _leads_to(other, one))
 
 
 def _leads_to(one: Shape, other: Shape) -> bool:
