@@ -104,9 +104,8 @@ def _is_lined(stand: Stand, layer: Layer) -> bool:
 def _bins(stand: Stand, layer: Layer) -> list[Mark]:
     """The layer as a histogram, if its edge is a flight of steps."""
     heights = _mended(layer.ends, 5).round().astype(np.int16)
-    profile = Profile(heights, np.zeros((len(heights), 3)), np.zeros(len(heights), bool), cap=1)
     marks = []
-    for slot in find_slots(profile):
+    for slot in find_slots(Profile.plain(heights)):
         end = stand.base + float(np.median(layer.ends[round(slot.left) : round(slot.right)]))
         box = stand.box(slot.left, slot.right, stand.base, end)
         marks.append(Mark(box.centre[0], stand.along(end), bar=box))

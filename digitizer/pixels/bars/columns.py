@@ -54,6 +54,10 @@ class Column:
     def length(self) -> float:
         return self.end - self.segments[0].start
 
+    @property
+    def is_hollow(self) -> bool:
+        return all(apart(s.look.ground, self.stand.background) <= INK for s in self.segments)
+
     def shortened(self, by: float) -> Column:
         last = self.segments[-1]
         last = replace(last, end=max(last.end - by, last.start))

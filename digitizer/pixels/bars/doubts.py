@@ -8,21 +8,25 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from digitizer.calibration import Calibration
 from digitizer.findings import Ruler
 from digitizer.geometry import Box
 from digitizer.model import PanelWarning
 from digitizer.pixels.bars.columns import Column, cover_of
 from digitizer.pixels.bars.grouping import Family
-from digitizer.pixels.bars.stand import SURE, is_categorical
+from digitizer.pixels.bars.stand import BOLD, OVERSHOOT, SURE, is_categorical
 
 TOLERATED = 0.08  # the share of bars that may be odd before the panel is in doubt
 MISSING = 0.2  # the share of the groups' places that may be empty
 
 
-def doubts_about(families: Sequence[Family], ruler: Ruler | None) -> tuple[PanelWarning, ...]:
+def doubts_about(
+    families: Sequence[Family], ruler: Ruler | None, scale: Ruler | None
+) -> tuple[PanelWarning, ...]:
     columns = list({bar.column: None for family in families for bar in family.bars})
     found = (
         *_odd_bars(columns),
+        *_clipped(columns, scale),
         *_left_over(columns),
         *_odd_groups(families, ruler),
         *_odd_keys(families),
@@ -37,6 +41,21 @@ def _odd_bars(columns: Sequence[Column]) -> Iterator[tuple[str, Box]]:
     hidden = [column for column in columns if not column.shows]
     if len(hidden) > TOLERATED * len(columns):
         yield "some bars end under the legend or outside the plot area", _around(hidden)
+
+
+def _clipped(columns: Sequence[Column], scale: Ruler | None) -> Iterator[tuple[str, Box]]:
+    """Bars that end on the frame. Only a share ends there by rights, at 1 or at 100."""
+    stand = columns[0].stand
+    far = stand.rows - OVERSHOOT
+    framed = (stand.contrast[far - 2 : far + 2].max(axis=0) > BOLD).mean() > 0.95
+    clipped = [column for column in columns if column.end > far - 2]
+    if not (scale and framed and len(scale.axis.ticks) > 1) or len(clipped) <= TOLERATED * len(
+        columns
+    ):
+        return
+    calibration = Calibration(scale.axis)
+    if not any(abs(calibration.pixel(whole) - stand.along(far)) < 3 for whole in (1.0, 100.0)):
+        yield "some bars run into the frame, and may be longer than the axis", _around(clipped)
 
 
 def _left_over(columns: Sequence[Column]) -> Iterator[tuple[str, Box]]:

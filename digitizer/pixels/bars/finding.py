@@ -62,12 +62,17 @@ class Site:
         best: tuple[float, list[Column]] = (0.0, [])
         for horizontal in _orientations(self._plot):
             ruler = self._plot.y if horizontal else self._plot.x
-            labels = len(ruler.axis.ticks) if ruler and is_categorical(ruler) else 0
+            ticks = len(ruler.axis.ticks) if ruler else 0
+            labels = ticks * is_categorical(ruler)
             for trial, stand in enumerate(self.stands(horizontal)):
-                columns = _columns_on(stand, expected={labels, labels * self._keys})
+                columns = _columns_on(
+                    stand, expected={labels, ticks * self._keys * (self._keys > 1)}
+                )
                 if not _are_bars(columns, labels, self._keys, on_axis=trial == 0):
                     continue
-                merit = explained_share(columns)
+                # Read the wrong way, stacked bars and the gaps between them make stacks too.
+                gapped = np.mean([_has_gaps(column) for column in columns])
+                merit = explained_share(columns) - float(gapped) / 2
                 if not best[1] or merit > best[0] + 0.1:
                     best = merit, columns
                 if best[0] > ENOUGH:
@@ -133,6 +138,8 @@ def _are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) 
         [c.stand.bar[c.stand.base : int(c.end) + 1, int(c.slot.middle)] for c in sound]
     )
     is_believed = np.mean(seen > LIKELY) > 0.3
+    if np.mean([len(column.segments) for column in sound]) > max(keys + 1, 6):
+        return False  # columns of markers
     if on_axis and labels and labels / 2 <= count <= labels * max(keys, 1):
         return True
     steps = np.abs(np.diff([column.length for column in sound])) > stand.thickest_line
@@ -149,6 +156,12 @@ def explained_share(columns: Sequence[Column]) -> float:
     total = np.count_nonzero(believed)
     rest = believed & ~cover_of([column for column in columns if column.is_sound], stand)
     return 1 - np.count_nonzero(rest) / total if total else 1.0
+
+
+def _has_gaps(column: Column) -> bool:
+    stand, slot = column.stand, column.slot
+    votes = stand.votes[stand.base : int(column.end), round(slot.left) : round(slot.right)]
+    return not column.is_hollow and bool(votes.size) and (votes < 0).all(axis=1).mean() > 0.08
 
 
 def _other_ink(columns: Sequence[Column]) -> int:

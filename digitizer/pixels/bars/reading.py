@@ -13,6 +13,7 @@ from digitizer.pixels.bars.areas import overlapping_traces, stacked_traces
 from digitizer.pixels.bars.doubts import doubts_about
 from digitizer.pixels.bars.finding import Site
 from digitizer.pixels.bars.grouping import Bar, Family, sort_into_families
+from digitizer.pixels.bars.outlines import has_risers, outline_traces
 from digitizer.pixels.bars.stand import is_categorical
 from digitizer.pixels.bars.swatches import sample_of
 from digitizer.pixels.bars.unsupported import boxes_or_violins, color_field
@@ -45,10 +46,21 @@ def read_bars(
         traces = overlapping_traces(next(site.stands(horizontal=False)), samples)
         if traces is not None:
             return Contents(tuple(traces))
-    if has_bars and (columns := site.columns()):
+    columns = site.columns() if has_bars else []
+    is_hollow = all(column.is_hollow for column in columns)
+    if is_hollow and not has_labels and plot.y and has_risers(scene, plot):
+        traces = outline_traces(next(site.stands(horizontal=False)), keys)
+        if sum(len(trace.marks) for trace in traces) > len(columns):
+            return Contents(tuple(traces))
+    if columns:
         ruler = plot.y if columns[0].stand.horizontal else plot.x
         families = sort_into_families(columns, ruler, samples)
-        return Contents(tuple(map(_trace, families)), warnings=doubts_about(families, ruler))
+        return Contents(
+            tuple(map(_trace, families)),
+            warnings=doubts_about(
+                families, ruler, plot.x if columns[0].stand.horizontal else plot.y
+            ),
+        )
     if warning := boxes_or_violins(scene, maps, plot):
         return Contents(warnings=(warning,))
     if has_fills:

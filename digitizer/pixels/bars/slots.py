@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,7 @@ from digitizer.pixels.bars.skyline import spans
 from digitizer.pixels.bars.stand import INK, apart
 
 NARROWEST = 3.0  # pixels
+THICKEST = 6  # pixels of outline
 LEVEL = 1.6  # pixels by which the two shoulders of a bar may differ
 LEAST_MERIT = 0.3  # a width's merit is the share of the ink that it cuts into level parts
 NEEDLESS = 0.8  # what a part loses of its merit if nothing tells it from its neighbour
@@ -26,6 +27,7 @@ AS_EXPECTED = 0.3  # what a width gains if it gives a bar for each label, or eac
 WIDER_WINS = 0.12  # any ink is level in slices, so a narrower width must do this much better
 OTHER_FILL = 45  # levels between the mean colours of two shoulders, more than a hatch causes
 _SAMPLES = np.array([[0.1, 0.18, 0.27], [0.36, 0.5, 0.64], [0.73, 0.82, 0.9]])  # across a bar
+_BETWEEN = np.linspace(0.15, 0.85, 12)  # more samples, lest a wide part pass by chance
 _SLACK = (0.15, 0.7, 1, 0.7, 0.15)  # what an edge is worth to a cut that misses it by pixels
 
 Span = tuple[int, int]
@@ -57,6 +59,11 @@ class Profile:
     obscured: Array  # where the ink ends under a legend, and its height says little
     cap: float  # how far a whisker's cap may stand clear of a bar and still run into it
 
+    @classmethod
+    def plain(cls, heights: Array) -> Profile:
+        """The profile of one series of one colour."""
+        return cls(heights, np.zeros((len(heights), 3)), np.zeros(len(heights), bool), cap=2)
+
     def fill(self, lefts: Array, widths: Array, start: float, end: float) -> Array:
         """The mean colour of each part, between two shares of its width."""
         first = (lefts + start * widths).astype(int).clip(0, len(self.heights) - 1)
@@ -71,6 +78,9 @@ class Profile:
 def find_slots(profile: Profile, expected: Collection[int] = ()) -> list[Slot]:
     """The bars. The labels and the legend may suggest how many are `expected`."""
     runs = [(a, b) for a, b in _runs(profile.heights) if b - a >= NARROWEST]
+    # Sides lie in the middle of an outline, so a run is longer than its bars together.
+    trim = _outline_width(profile, runs) // 2
+    runs = [(a + trim, b - trim) for a, b in runs if b - a >= NARROWEST + 2 * trim]
     edges = _edges(profile)
     width = _common_width(profile, edges, runs, expected)
     if width is None:
@@ -78,7 +88,10 @@ def find_slots(profile: Profile, expected: Collection[int] = ()) -> list[Slot]:
     slots = []
     for run in runs:
         if run[1] - run[0] > 0.6 * width:
-            slots += _cut(profile, edges, run, width)
+            parts = _cut(profile, edges, run, width)
+            parts[0] = replace(parts[0], left=parts[0].left - trim)
+            parts[-1] = replace(parts[-1], right=parts[-1].right + trim)
+            slots += parts
     return slots if len(slots) in expected or _are_steps(profile.heights, slots) else []
 
 
@@ -113,6 +126,16 @@ def _runs(heights: Array) -> list[Span]:
                 start = runs.pop()[0]
         runs.append((start, end))
     return runs
+
+
+def _outline_width(profile: Profile, runs: Sequence[Span]) -> int:
+    """The columns of one colour with which most runs begin, if they are few."""
+    widths = []
+    for start, end in runs:
+        colors = profile.colors[start + 1 : start + min((end - start) // 3, THICKEST + 2)]
+        changed = np.flatnonzero(apart(colors, colors[:1]) > OTHER_FILL)
+        widths.append(int(changed[0]) + 1 if changed.size else 0)
+    return int(np.median(widths)) if widths else 0
 
 
 def _common_width(
@@ -181,7 +204,10 @@ def _are_level(profile: Profile, lefts: Array, widths: Array) -> Array:
     one_fill = (apart(*shoulder_fills) < OTHER_FILL) | (widths < 10)
     one_side = np.sign(signed[:, 0, 1]) * np.sign(signed[:, 2, 1]) >= 0
     obscured = profile.obscured[columns].any(axis=(1, 2))
-    return obscured | ((shoulders <= LEVEL) & middle & one_fill & one_side)
+    spread = np.abs(profile.heights[(lefts[:, None] + widths[:, None] * _BETWEEN).astype(int)])
+    is_broad = (np.abs(spread - height[:, None]) <= profile.cap).mean(axis=1) > 0.6
+    is_flat = (shoulders <= LEVEL) & middle & one_side & (is_broad | (widths < 15))
+    return one_fill & (obscured | is_flat)
 
 
 def _edges(profile: Profile) -> tuple[Array, Array]:
