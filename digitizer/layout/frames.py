@@ -15,7 +15,8 @@ from digitizer.layout.survey import Survey
 
 LEAST_SCORE = 3.5
 SURE_SCORE = 7.5
-LEAST_INK = 0.001
+LEAST_INK = 0.001  # shares of a plot area
+TABLE_TEXT = 0.03
 LEAST_TWIN_SCORE = 3.0
 MOST_TRIED = 20_000
 
@@ -55,8 +56,9 @@ def _is_spent(run: Run, spent: set[int]) -> bool:
 
 
 def _is_credible(frame: Frame, survey: Survey) -> bool:
-    """Weak labels make a plot only around ink that is neither text nor rules."""
-    return frame.score >= SURE_SCORE or survey.ink_share(frame.box) > LEAST_INK
+    """Weak labels, or those of what may be a table, make a plot only around ink that is neither text nor rules."""
+    sure = frame.score >= SURE_SCORE and survey.text_share(frame.box) < TABLE_TEXT
+    return sure or survey.ink_share(frame.box) > LEAST_INK
 
 
 def _placed(frame: Frame, frames: list[Frame]) -> Frame | None:

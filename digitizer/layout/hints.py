@@ -71,7 +71,7 @@ def _places(count: int, choices: Sequence[list[float]], name: str) -> list[float
     for places in choices:
         if len(places) == count:
             return places
-    counts = " or ".join(map(str, sorted({len(places) for places in choices if places})))
+    counts = " or ".join(map(str, sorted({len(places) for places in choices[:2] if places})))
     raise UsageError(
         f"--{name}-ticks gives {count} values, but the {name} axis has {counts or 'no'} ticks"
     )

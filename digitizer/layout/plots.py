@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from digitizer.findings import Plot, Scene
+from digitizer.layout.breaks import with_breaks_joined
 from digitizer.layout.frames import choose_frames
 from digitizer.layout.margins import fitted_box
 from digitizer.layout.proposals import Frame
@@ -16,7 +17,7 @@ from digitizer.layout.unscaled import unscaled_frames
 def find_plots(scene: Scene) -> list[Plot]:
     """The plots in reading order."""
     survey = Survey(scene)
-    frames = choose_frames(survey)
+    frames = with_breaks_joined(choose_frames(survey), survey)
     frames += unscaled_frames(frames, survey)
     spent = {word for frame in frames for run in frame.own_runs for word in run.ids}
     notes = [word for word in scene.words if id(word) not in spent]

@@ -26,7 +26,7 @@ def ruler_of(run: Run, box: Box, notes: Sequence[Word], unit: float) -> Ruler:
     """`notes` are the words that label no tick, one of which may complete the labels."""
     scale, words = run.scale, run.words
     for note in _at_the_end(run, notes, unit):
-        if scale.axis.scale == "linear" and (found := multiplier(note.text)):
+        if scale.axis.scale in ("linear", "other") and (found := multiplier(note.text)):
             scale = replace(scale, axis=multiplied(scale.axis, *found))
         elif (
             any(part and part.year for part in partials(note.text))

@@ -75,7 +75,7 @@ def find_runs(scene: Scene, bearing: Bearing) -> list[Run]:
     runs: dict[object, Run | None] = {}
     for stretch in islice(stretches, MOST_STRETCHES):
         key = (*map(id, stretch.words), stretch.facing, *map(round, stretch.extent))
-        if stretch.words and key not in runs:
+        if stretch.words and stretch.extent.length > bearing.unit and key not in runs:
             runs[key] = _run_of(stretch, bearing, words)
     return [run for run in runs.values() if run and run.score > 0]
 
@@ -133,7 +133,7 @@ def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float
         plain = max(agreeing - scale.mended, 1 if count == 1 else 2)
         proof = (1.5, 0.0, 2.0, 3.0, 3.5)[min(plain, 5) - 1] + 0.2 * min(plain, 20)
         if agreeing < 3:
-            proof -= 1.5 * bool(scale.doubts)
+            proof -= 0.5 * bool(scale.doubts) + scale.mended
         if places.marked < count / 2 and not _look_chosen(scale):
             proof = min(proof - 1.5, 1)
         return 1 + support + proof - 0.8 * (count - agreeing) - 0.3 * (vacant + scale.mended)

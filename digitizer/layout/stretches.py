@@ -66,7 +66,7 @@ class Lane:
         left_out = [
             sum(hull.holds(p) and not span.holds(p, slack) for p in self.places.pixels)
             for hull in self._scales or self._clusters
-            if span.shared(hull) > 0.55 * hull.length
+            if span.shared(hull) > (slack if self._scales else 0.55 * hull.length)
         ]
         return min(1 + max(left_out), 4) if any(left_out) else 0.0
 
@@ -94,10 +94,19 @@ class Lane:
         spines: list[tuple[Span, float]] = []
         for index in sorted(np.flatnonzero(near).tolist(), key=lambda index: away[index]):
             span = rules.span(index)
-            longest = (max(span.length, other.length) - span.shared(other) for other, _ in spines)
-            if all(excess > unit for excess in longest) and self._within(span, unit):
+            hidden = any(self._covers(other, span) for other, _ in spines)
+            if not hidden and self._within(span, unit):
                 spines.append((span, float(rules.at[index])))
-        return spines
+        return spines + list(self._joined(spines))
+
+    def _joined(self, spines: Sequence[tuple[Span, float]]) -> Iterator[tuple[Span, float]]:
+        """Spines that data has broken into pieces, made whole where one scale runs along them."""
+        for hull in self._scales:
+            beside = [(span, at) for span, at in spines if span.shared(hull) > self.bearing.unit]
+            pieces = [span for span, at in beside if abs(at - beside[0][1]) < 1.5]
+            if len(pieces) > 1:
+                ends = [end for span in (*pieces, hull) for end in span]
+                yield Span(min(ends), max(ends)), beside[0][1]
 
     @cached_property
     def _scales(self) -> list[Span]:
@@ -154,7 +163,7 @@ class Lane:
         if len(held) > 1:
             return [Span(before.end, after.start) for before, after in pairwise(held)]
         pairs = zip(self.words, self.places.pixels, strict=True)
-        labels = [(word.text, pixel) for word, pixel in pairs if span.holds(pixel)]
+        labels = [(word.text[:5], pixel) for word, pixel in pairs if span.holds(pixel)]
         return [Span(a[1], b[1]) for a, b in pairwise(labels[1:]) if b[0] == labels[0][0]]
 
 

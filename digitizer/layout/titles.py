@@ -191,7 +191,8 @@ def _costs_above_or_below(
         off = _off_centre(width, along(box, True), unit, flush=0)
         off = min(off, 1 + abs(text.left - outer.left) / (2 * unit))
         size = min(max(1 - block.lead.height / unit, -1), 0.5) * 6
-        yield "title", 0.6 * cost + off + size + 0.5 + 3 * bool(numerals(block.text) and off > 1)
+        stray = off > 1 and (len(block.text) == 1 or bool(numerals(block.text)))
+        yield "title", 0.6 * cost + off + size + 0.5 + 6 * stray
         if on_top:
             yield "x", 0.5 * cost + off - 1
         if text.left < box.left + unit and text.width < 0.5 * box.width:

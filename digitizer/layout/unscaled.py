@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from digitizer.geometry import Box
+from digitizer.geometry import Array, Box
 from digitizer.layout.bearings import Span, across, along, box_of
 from digitizer.layout.marks import mark_classes
 from digitizer.layout.proposals import TEXT_SHARE, Frame, overlap, own_side
@@ -47,9 +47,10 @@ def _with_printed_numbers(frames: Sequence[Frame], survey: Survey) -> Iterator[F
         if run.usual_side
         and run.score >= LEAST_RUN_SCORE
         and len(run.labels) > 1
+        and len({bool(numerals(label.text)) for label in run.labels[:2]}) == 1
         and not any(run.ids & theirs.ids for frame in frames for theirs in frame.own_runs)
     ]
-    runs.sort(key=lambda run: -run.score + 4 * run.numeric)  # printed numbers line up too
+    runs.sort(key=lambda run: 4 * run.numeric - run.score)  # printed numbers line up too
     for run in runs[:MOST_TRIED]:
         box = _reach_of_bars(run, survey)
         if box and _is_free(box, [run], frames):
@@ -65,7 +66,14 @@ def _reach_of_bars(run: Run, survey: Survey) -> Box | None:
     if min(strip.width, strip.height) < unit:
         return None
     paper = survey.paper(Box.around(label.box for label in run.labels).grown(unit / 4))
-    depth = _depth_of_ink(survey.ink(strip, paper).mean(axis=int(run.level))[:: run.facing], unit)
+    ink = survey.ink(strip, paper)
+    ink = (ink if run.level else ink.T)[:: run.facing]  # rows lead away from the labels
+    depth = _depth_of_ink(ink.mean(axis=1), unit)
+    lengths = ink[: int(depth)].sum(axis=0)
+    columns = (pixels - along(strip, run.level).start).astype(int)
+    near = [lengths[max(column - int(unit), 0) : column + int(unit)] for column in columns]
+    if sum(part.max(initial=0) > unit for part in near) < 0.7 * len(pixels):
+        return None
     reach = Span(*sorted((run.edge, run.edge + run.facing * (depth + 4 * unit))))
     box = box_of(own, reach, run.level).intersection(whole)
     numbers = [
@@ -78,10 +86,11 @@ def _reach_of_bars(run: Run, survey: Survey) -> Box | None:
         return None
     box = box_of(own, Span(*sorted((run.edge, run.edge + run.facing * (depth + unit)))), run.level)
     box = Box.around([box, *(word.box for word in numbers)]).intersection(whole)
-    return box if BAR_INK < survey.ink(box, paper).mean() and _has_flat_ink(box, survey) else None
+    has_bars = survey.ink(box, paper).mean() > max(BAR_INK, survey.text_share(box))
+    return box if has_bars and _has_flat_ink(box, survey) else None
 
 
-def _depth_of_ink(shares: np.ndarray, unit: float) -> float:
+def _depth_of_ink(shares: Array, unit: float) -> float:
     """How far ink goes on without a wide gap, from near the start."""
     inked = np.flatnonzero(shares > 0.01)
     if not inked.size or inked[0] > 0.4 * len(shares):
@@ -103,11 +112,12 @@ def _bare(frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
         if not _is_free(box, [], frames) or survey.text_share(box) > TEXT_SHARE / 2:
             continue
         x, y = (_run_along(box, level, survey) for level in (True, False))
-        marked = [_is_graduated(box, level, survey) for level in (True, False)]
-        sure = any(run and run.numeric and run.score > 5 for run in (x, y))
-        if (sure or all(marked) or (x and marked[1]) or (y and marked[0])) and _holds_data(
-            box, survey
-        ):
+        # An axis with labels needs no more proof, and one with a scale vouches for the other.
+        proofs = [
+            (4 if run.numeric and run.score > 5 else 2) if run else _even_steps(box, level, survey)
+            for run, level in ((x, True), (y, False))
+        ]
+        if (sum(proofs) >= 4 or sorted(proofs) == [1, 2]) and _holds_data(box, survey):
             yield Frame(box, x, y, 0.0)
 
 
@@ -148,20 +158,17 @@ def _run_along(box: Box, level: bool, survey: Survey) -> Run | None:
     )
 
 
-def _is_graduated(box: Box, level: bool, survey: Survey) -> bool:
+def _even_steps(box: Box, level: bool, survey: Survey) -> int:
+    """How many even steps, up to two, the marks along the bottom or the left of a box make."""
     facing = -1 if level else 1
     outside = (box.bottom if level else box.left) - facing * survey.unit
     span = along(box, level)
+    steps = 0
     for marks in mark_classes(survey.bearing(level), outside, facing, span):
-        inner = marks[(marks > span.start + survey.unit / 2) & (marks < span.end - survey.unit / 2)]
-        gaps = np.diff(inner)
-        if (
-            len(gaps) >= 2
-            and np.ptp(gaps) < 0.06 * gaps.mean() + 1
-            and gaps.sum() > span.length / 3
-        ):
-            return True
-    return False
+        gaps = np.diff([mark for mark in marks if span.holds(mark, -survey.unit / 2)])
+        if gaps.sum() > span.length / 3 and np.ptp(gaps) < 0.06 * gaps.mean() + 1:
+            steps = max(steps, len(gaps))
+    return min(steps, 2)
 
 
 def _holds_data(box: Box, survey: Survey) -> bool:

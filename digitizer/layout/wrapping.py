@@ -17,6 +17,7 @@ from digitizer.layout.marks import slanted
 from digitizer.scales.numerals import numerals
 
 LINE_GAP = 0.95  # text heights between the lines of one label, at most
+LINE_PITCH = 2.1
 MOST_LINES = 4
 
 
@@ -56,7 +57,7 @@ def stacked(words: Sequence[Word], level: bool) -> list[list[Word]]:
     spans = np.array([along(word.box, level) for word in words])
     pitches = np.diff(spans.mean(axis=1))
     height = float(np.median([word.height for word in words]))
-    close = (pitches < (1 + LINE_GAP) * height) & (pitches < 0.8 * pitches.max())
+    close = (pitches < LINE_PITCH * height) & (pitches < 0.8 * pitches.max())
     groups = np.split(np.arange(len(words)), np.flatnonzero(~close) + 1)
     return [[words[index] for index in group] for group in groups]
 

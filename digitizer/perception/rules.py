@@ -23,12 +23,14 @@ from digitizer.perception.maps import InkMaps
 SHORTEST_RULE = 2.5
 WIDEST_RULE = 0.45
 WIDEST_GAP = 0.7  # between the dots or dashes of a grid line
+WIDEST_MARKER = 2.0  # a line goes on behind ink of this width
 LONGEST_TICK = 1.6
 SHORTEST_SPINE = 4.0
 
 FAINTEST_EDGE = 4  # grey levels over two rows; pale grids and tints differ from paper by 5 or more
 BOLD_EDGE = 20  # noise never breaks an edge of this contrast
 BARE_PAPER = 8
+MARKER_INK = 50
 FAINTEST_TICK = 14  # a tick has too few pixels to be told from noise at less
 LEAST_INKED = 0.3  # the share of a dotted line's length that its dots take
 SAMPLES = 21  # cross-sections whose median stands for a rule
@@ -107,9 +109,12 @@ def _long_runs(change: Array, view: _View) -> Array:
         return np.empty((0, 3 + SAMPLES), int)
     steps = np.diff(row_index * stride + columns)
     breaks = np.flatnonzero(steps > 1)
-    middles = view.grey[rows[row_index[breaks]], (columns[breaks] + columns[breaks + 1]) // 2]
-    bare = (steps[breaks] > 0.7 * view.widest + 1) & (np.abs(middles - view.paper) < BARE_PAPER)
-    breaks = breaks[bare | (steps[breaks] > gap)]
+    middles = rows[row_index[breaks]], (columns[breaks] + columns[breaks + 1]) // 2
+    tone = np.abs(view.grey[middles] - view.paper)
+    bare = (steps[breaks] > 0.7 * view.widest + 1) & (tone < BARE_PAPER)
+    hidden = (steps[breaks] < WIDEST_MARKER * view.text_height) & (tone > MARKER_INK)
+    hidden &= (view.clear[middles] > 0) & (np.diff(row_index)[breaks] == 0)
+    breaks = breaks[bare | ((steps[breaks] > gap) & ~hidden)]
     # Even a narrow gap of bare paper ends a bold solid line, as between panels side by side.
     pieces = np.r_[0, breaks + 1]
     counts = np.diff(pieces, append=len(columns))

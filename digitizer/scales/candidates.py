@@ -25,6 +25,11 @@ from digitizer.scales.uneven import unrounded
 LEAN = 0.15  # enough to choose between two scales that fit alike, and no more
 RARE = 0.6  # what a logit scale must win by
 
+ASSUMED_YEAR = Doubt(
+    "assumed-year", "its dates print no year, so the year in the values is made up"
+)
+TOO_ROUNDED = Doubt("unread-tick", "its labels are rounded so far that several scales fit them")
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -41,6 +46,12 @@ def best_candidate(
     return max(found, key=lambda candidate: candidate.fit.score, default=None)
 
 
+def _rules_out_log(fit: Fit) -> bool:
+    """Whether all labels agree as they stand, and one of them has no logarithm."""
+    plain = [numeral for numeral in fit.chosen if numeral and numeral.cost < MENDED]
+    return len(plain) == len(fit.chosen) and any(numeral.value <= 0 for numeral in plain)
+
+
 class _Fitter:
     def __init__(self, labels: Sequence[Label], marks: Marks) -> None:
         self.texts = [label.text for label in labels]
@@ -53,13 +64,15 @@ class _Fitter:
         if kind in (None, "date"):
             yield from self._dated(note)
         if kind in (None, "linear"):
-            fits = list(self._linear())
-            yield from (Candidate(fit, "linear", self.unit) for fit in fits)
-            if fits and all(fits[0].chosen) and any(n and n.value <= 0 for n in fits[0].chosen):
-                if all(n and n.cost < MENDED for n in fits[0].chosen):
-                    return  # no scale with a logarithm in it could do as well
-        if kind in (None, "log") and (fit := self._logarithmic()):
-            yield Candidate(fit, "log", self.unit)
+            fit = self._fitted(self.options, "linear")
+            if fit:
+                yield Candidate(fit, "linear", self.unit)
+            if all(self.options) and not (fit and fit.marked == len(self.options)):
+                yield from self._rounded()
+            if fit and _rules_out_log(fit):
+                return
+        if kind in (None, "log"):
+            yield from (Candidate(fit, "log", self.unit) for fit in self._logarithmic())
         if kind in (None, "other") and (fit := self._logit()):
             yield Candidate(replace(fit, score=fit.score - RARE), "other")
 
@@ -67,28 +80,32 @@ class _Fitter:
         fit = fit_line(self.pixels, self.tolerances, options, warp)
         return fit and snapped(fit, self.pixels, self.tolerances, self.marks)
 
-    def _linear(self) -> Iterator[Fit]:
-        fit = self._fitted(self.options, "linear")
-        if fit:
-            yield fit
-        if all(self.options) and not (fit and fit.marked == len(self.options)):
-            printed = [first for first, *_ in self.options]
-            if rounded := unrounded(self.pixels, printed, float(self.tolerances.min())):
-                rounded = replace(rounded, score=rounded.score - LEAN)
-                yield snapped(rounded, self.pixels, self.tolerances, self.marks)
+    def _rounded(self) -> Iterator[Candidate]:
+        printed = [first for first, *_ in self.options]
+        fits = unrounded(self.pixels, printed, float(self.tolerances.min()))
+        if fits:
+            fit = replace(fits[0], score=fits[0].score - LEAN)
+            fit = snapped(fit, self.pixels, self.tolerances, self.marks)
+            yield Candidate(fit, "linear", self.unit, (TOO_ROUNDED,) if fits[1:] else ())
 
-    def _logarithmic(self) -> Fit | None:
-        places = np.array(self.marks.places)
+    def _logarithmic(self) -> Iterator[Fit]:
         if len(self.options) == 1 and self.options[0]:
             only = self.options[0][0]
-            line = decade_from_marks(only.value, self.pixels[0], places)
-            return line and Fit("log", *line, (only,), 1.0)
-        fit = self._fitted(with_leading_digits(self.options), "log")
-        if fit is None:
-            return None
+            if line := decade_from_marks(only.value, self.pixels[0], np.array(self.marks.places)):
+                yield Fit("log", *line, (only,), 1.0)
+        trials = [with_leading_digits(self.options)]
+        powers = [[numeral for numeral in label if numeral.power] for label in self.options]
+        if all(powers) and not any(label[0].power for label in self.options):
+            trials.append(powers)  # 100 101 102 may be powers whose exponents were read as digits
+        fits = (self._fitted(options, "log") for options in trials)
+        yield from (self._judged(fit) for fit in fits if fit)
+
+    def _judged(self, fit: Fit) -> Fit:
+        """A log fit, scored also by its minor marks and the spelling of its labels."""
+        places = np.array(self.marks.places)
         fit = locked_on(fit, places, float(self.tolerances.min()))
         chosen = [numeral for numeral in fit.chosen if numeral]
-        if has_log_marks(fit, places):  # proof enough for exponents that were read as digits
+        if has_log_marks(fit, places):  # proof enough for mended labels
             return replace(fit, score=fit.score + MENDED * len(chosen) + LEAN)
         # Where a linear scale fits as well, as it does any two labels, their spelling decides.
         decades = all(math.isclose(math.log10(n.value) % 1, 0, abs_tol=1e-9) for n in chosen)
@@ -100,9 +117,6 @@ class _Fitter:
         return self._fitted(self.options, "logit") if shares and len(self.options) > 3 else None
 
     def _dated(self, note: str) -> Iterator[Candidate]:
-        dates = read_dates(self.texts, note)
-        if dates and (fit := self._fitted(dates.readings, "linear")):
-            reason = "its dates print no year, so the year in the values is made up"
-            yield Candidate(
-                fit, "date", doubts=(Doubt("assumed-year", reason),) * dates.year_assumed
-            )
+        for days, year_assumed in read_dates(self.texts, note):
+            if fit := self._fitted(days, "linear"):
+                yield Candidate(fit, "date", doubts=(ASSUMED_YEAR,) if year_assumed else ())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -45,42 +45,38 @@ class Partial(NamedTuple):
 
 
 class Dates(NamedTuple):
-    """For each label its possible days since 1970."""
+    """One way to read all labels of an axis: for each its days since 1970, if it is a date."""
 
     readings: list[list[Numeral]]
     year_assumed: bool
 
 
-def read_dates(texts: Sequence[str], note: str = "") -> Dates | None:
-    """The labels of an axis as dates, if they are. `note` is text nearby that may give the year."""
+def read_dates(texts: Sequence[str], note: str = "") -> Iterator[Dates]:
+    """The labels as dates, in each order of fields. `note` is text nearby that may give the year."""
     parsed = [partials(text) for text in texts]
-    telling = sum(
-        any(part and (part.month or part.seconds is not None) for part in options)
-        for options in parsed
-    )
-    if not telling or sum(any(options) for options in parsed) < 0.6 * len(texts):
-        return None
     given = next(filter(None, partials(note)), Partial())
-    readings: list[list[Numeral]] = [[] for _ in texts]
-    dated = False
     for order in range(max(map(len, parsed))):
         parts = [options[min(order, len(options) - 1)] if options else None for options in parsed]
         known = [part for part in parts if part]
-        if len(known) < 0.6 * len(texts):
-            continue
+        months = any(part.month for part in known)
+        times = any(part.seconds is not None for part in known)
         has_year = bool(given.year) or any(part.year for part in known)
-        if not has_year and all(part.day is None and part.seconds is None for part in known):
-            continue  # bare months are categories
-        dated |= has_year and len(known) == sum(any(options) for options in parsed)
-        dated |= all(part.month is None for part in known)  # times of day need no year
-        years = (given.year or ASSUMED_YEARS[0],) if has_year else ASSUMED_YEARS
-        for index, year in enumerate(years):
-            cost = UNUSUAL * (0.1 * order + 0.1 * index + (not has_year))
-            fallback = datetime(year, given.month or 1, given.day or 1)
-            for found, moment in zip(readings, _completed(parts, fallback), strict=True):
-                if moment:
-                    found.append(Numeral(to_days(moment), cost=cost))
-    return Dates(readings, not dated) if any(readings) else None
+        # Bare numbers and bare months are not dates.
+        dated = times or (months and (has_year or any(part.day for part in known)))
+        lone_short_year = order > 0 and [
+            options[0] is None or not options[0].year
+            for options, part in zip(parsed, parts, strict=True)
+            if part and part.year
+        ] == [True]
+        if not dated or lone_short_year or len(known) < 0.6 * len(texts):
+            continue
+        for year in (given.year or ASSUMED_YEARS[0],) if has_year else ASSUMED_YEARS:
+            start = datetime(year, given.month or 1, given.day if given.year and given.day else 1)
+            moments = _completed(parts, start)
+            readings = [
+                [Numeral(to_days(m), cost=order * UNUSUAL / 10)] if m else [] for m in moments
+            ]
+            yield Dates(readings, months and not has_year)
 
 
 @lru_cache(maxsize=4096)
@@ -121,16 +117,19 @@ def _full_year(year: int) -> int:
 
 
 def _partial(fields: dict[str, int], seconds: int | None) -> Partial | None:
-    if not (1 <= fields.get("m", 1) <= 12 and 1 <= fields.get("d", 1) <= 31):
-        return None
     year = _full_year(fields["y"]) if "y" in fields else None
+    try:
+        datetime(year or ASSUMED_YEARS[1], fields.get("m", 1), fields.get("d", 1))
+    except ValueError:
+        return None
     return Partial(year, fields.get("m"), fields.get("d"), seconds)
 
 
 def _completed(parts: list[Partial | None], fallback: datetime) -> list[datetime | None]:
     """Whole moments, worked out in both directions from the label that says most."""
     known = [(index, part) for index, part in enumerate(parts) if part]
-    anchor, part = max(known, key=lambda pair: [field is not None for field in pair[1][:3]])
+    # Among equals the last, since a date at the axis's end is that of the last tick.
+    anchor, part = max(known[::-1], key=lambda pair: [field is not None for field in pair[1][:3]])
     moments: list[datetime | None] = [None] * len(parts)
     moments[anchor] = start = _beside(part, fallback, 0)
     for direction in (1, -1):

@@ -37,7 +37,8 @@ def read_scale(
         return _categories(labels)
     best = best_candidate(labels, marks, kind, note)
     if kind not in (None, "other"):
-        return _straight(best, labels) if best else None
+        needed = min(len(labels), max(3, len(labels) // 2 + 1))
+        return _straight(best, labels) if best and len(best.fit.inliers) >= needed else None
     if best and _outvotes_the_rest(best, labels) and not _better_in_slots(best.fit, labels):
         return _straight(best, labels)
     bent = _bent(labels)
@@ -49,7 +50,8 @@ def read_scale(
 def agreeing_labels(labels: Sequence[Label]) -> list[int]:
     """The most labels that lie on one straight scale, of a row that may hold several axes."""
     best = best_candidate(labels[:MOST_LABELS], NO_MARKS, None, "")
-    return best.fit.inliers if best else []
+    chosen = best.fit.chosen if best else ()
+    return [index for index, numeral in enumerate(chosen) if numeral and numeral.cost < MENDED]
 
 
 def multiplied(axis: Axis, factor: float, offset: float) -> Axis:

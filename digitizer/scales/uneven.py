@@ -9,8 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from digitizer.calibration import Calibration
 from digitizer.geometry import Array
-from digitizer.model import Tick
+from digitizer.model import Axis, Tick
 from digitizer.scales.fitting import Fit, least_squares
 from digitizer.scales.numerals import Numeral, tidy
 
@@ -29,32 +30,35 @@ def is_symmetric_log(values: Sequence[float]) -> bool:
     return 0 in values and len(steps) >= 2 and all(math.isclose(step, 1) for step in steps)
 
 
-def unrounded(pixels: Array, numerals: Sequence[Numeral], tolerance: float) -> Fit | None:
-    """The linear scale whose even ticks print as these labels: `68 70 72 75`, or `1k 1k 2k`."""
+def unrounded(pixels: Array, numerals: Sequence[Numeral], tolerance: float) -> list[Fit]:
+    """The linear scales whose even ticks print as these labels: `68 70 72 75`, or `1k 1k 2k`."""
     if len(pixels) < 3 or unevenness(pixels) > tolerance:
-        return None
+        return []
     printed = np.array([numeral.value for numeral in numerals])
     slack = np.array([numeral.grain for numeral in numerals]) * 0.5001
     counts, weights = np.arange(len(printed)), np.ones(len(printed))
     step, first = least_squares(counts, printed, weights)
-    if not step:
-        return None
+    if not 0 < abs(step) < 1e100 or np.allclose(np.diff(printed), step, atol=0):
+        return []
     decade = 10.0 ** math.floor(math.log10(abs(step)))
     trials = [
-        (round_step, (round(first / round_step) + shift) * round_step)
+        round_step * (round(first / round_step) + shift + counts)
         for round_step in (math.copysign(size * decade, step) for size in (1.25, 2, 2.5, 5))
         for shift in (0, -1, 1)
     ]
-    if slack.max() <= SLIGHT_ROUNDING * abs(step):
-        trials.append((step, first))
-    for step, first in trials:
-        values = first + step * counts
-        if (np.abs(values - printed) <= slack).all():
-            chosen = (replace(n, value=tidy(v)) for n, v in zip(numerals, values, strict=True))
-            return Fit(
-                "linear", *least_squares(values, pixels, weights), tuple(chosen), len(pixels)
-            )
-    return None
+    fitting = [values for values in trials if (np.abs(values - printed) <= slack).all()]
+    even = first + step * counts
+    if not fitting and slack.max() <= SLIGHT_ROUNDING * abs(step):
+        fitting = [even] if (np.abs(even - printed) <= slack).all() else []
+    return [
+        Fit(
+            "linear",
+            *least_squares(values, pixels, weights),
+            tuple(replace(n, value=tidy(v)) for n, v in zip(numerals, values, strict=True)),
+            len(pixels),
+        )
+        for values in fitting
+    ]
 
 
 def logit_ticks(fit: Fit, ticks: Sequence[Tick]) -> list[Tick]:
@@ -68,6 +72,8 @@ def logit_ticks(fit: Fit, ticks: Sequence[Tick]) -> list[Tick]:
 
 def bent_ticks(ticks: Sequence[Tick], values: Sequence[float]) -> list[Tick]:
     """The ticks of a monotone axis, with text-less ones along each stretch that spans a decade."""
+    if sides := _sides_of_break(ticks, values):
+        return sorted([*ticks, *sides], key=lambda tick: tick.pixel)
     filled = [ticks[0]]
     for (before, low), (after, high) in pairwise(zip(ticks, values, strict=True)):
         if low * high > 0 and math.isclose(abs(math.log10(high / low)), 1):
@@ -76,3 +82,37 @@ def bent_ticks(ticks: Sequence[Tick], values: Sequence[float]) -> list[Tick]:
                 filled.append(Tick("", low * (high / low) ** share, pixel))
         filled.append(after)
     return filled
+
+
+def broken_axis(upper: Axis, lower: Axis, upper_end: float, lower_start: float) -> Axis | None:
+    """One axis of two linear parts, if the values of the upper lie wholly above the lower's."""
+    if {upper.scale, lower.scale} - {"linear", "other"} or upper.unit != lower.unit:
+        return None
+    ticks = [
+        *(tick for tick in upper.ticks if tick.pixel < upper_end - 0.5),
+        Tick("", Calibration(upper).exact_value(upper_end), upper_end),
+        Tick("", Calibration(lower).exact_value(lower_start), lower_start),
+        *(tick for tick in lower.ticks if tick.pixel > lower_start + 0.5),
+    ]
+    falling = (np.diff(np.array([tick.value for tick in ticks], float)) < 0).all()
+    return Axis("other", tuple(ticks), unit=lower.unit) if falling else None
+
+
+def _sides_of_break(ticks: Sequence[Tick], values: Sequence[float]) -> list[Tick]:
+    """Two text-less ticks that carry each straight part of a broken axis up to the break."""
+    pixels = [tick.pixel for tick in ticks]
+    rates = np.diff(values) / np.diff(pixels)
+    jump = int(np.abs(rates).argmax())
+    parts = rates[:jump], rates[jump + 1 :]
+    if len(rates) < 4 or not all(p.size and np.ptp(p) < 0.05 * abs(p[0]) for p in parts):
+        return []
+    middle = (pixels[jump] + pixels[jump + 1]) / 2
+    sides = [
+        Tick("", values[index] + float(part.mean()) * (pixel - pixels[index]), pixel)
+        for index, part, pixel in (
+            (jump, parts[0], middle - 0.5),
+            (jump + 1, parts[1], middle + 0.5),
+        )
+    ]
+    amounts = [tick.value for tick in sides if isinstance(tick.value, float)]
+    return sides if (amounts[1] - amounts[0]) * rates[jump] > 0 else []

@@ -1,0 +1,174 @@
+import math
+from datetime import date, datetime
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from digitizer.calibration import Calibration
+from digitizer.scales.labels import Label, Marks
+from digitizer.scales.reading import read_scale
+
+quick = settings(derandomize=True, max_examples=40, deadline=None, database=None)
+
+
+def labelled(texts, pixels=None, confidence=1.0):
+    texts = texts.split() if isinstance(texts, str) else texts
+    pixels = [100.0 * index for index in range(len(texts))] if pixels is None else pixels
+    return [Label(t, float(p), 4.0, (), confidence) for t, p in zip(texts, pixels, strict=True)]
+
+
+def value_at(scale, pixel):
+    return Calibration(scale.axis).exact_value(pixel)
+
+
+def codes(scale):
+    return [doubt.code for doubt in scale.doubts]
+
+
+@pytest.mark.parametrize(
+    ("texts", "kind", "at_150"),
+    [
+        ("0 10 20 30", "linear", 15),
+        ("30 20 10 0", "linear", 15),
+        ("0 500 1.000 1.500", "linear", 750),
+        ("0,500 1,000 1,500", "linear", 1.25),
+        ("68 70 72 75", "linear", 71.25),
+        ("0 0.2 0.5 0.8 1.0", "linear", 0.375),
+        ("0 1k 1k 2k 2k 3k", "linear", 750),
+        ("2 4 8 16 32", "log", 2**2.5),
+        ("10⁻² 10⁻¹ 10⁰", "log", 10**-0.5),
+        ("100µ 1m 10m 100m 1", "log", 10**-2.5),
+        ("100us 1ms 10ms 100ms 1s", "log", 10**-2.5),
+        ("0 10⁰ 10¹ 10² 10³", "other", 10**0.5),
+    ],
+)
+def test_evenly_spaced_labels(texts, kind, at_150):
+    scale = read_scale(labelled(texts))
+    assert (scale.axis.scale, codes(scale)) == (kind, [])
+    assert value_at(scale, 150) == pytest.approx(at_150, rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "1000 5000 10000 590000",
+        "1.5B 7B 72B",
+        "0 1 2 4 8 16 32",
+        "1 2 3 5",
+        "1 2 5 10 20 50",
+        "1 2 4 8 16 All",
+        "Jan Feb Mar Apr",
+    ],
+)
+def test_labels_that_fit_no_scale_are_categories(texts):
+    axis = read_scale(labelled(texts)).axis
+    assert (axis.scale, [tick.value for tick in axis.ticks]) == ("category", texts.split())
+
+
+@quick
+@given(
+    first=st.integers(-20, 20),
+    step=st.sampled_from([0.02, 0.5, 1, 25, 2000]),
+    count=st.integers(5, 12),
+    misread=st.integers(0, 11),
+    seed=st.integers(0, 99),
+)
+def test_one_misread_label_is_outvoted(first, step, count, misread, seed):
+    places = 60.0 * np.arange(count)
+    jittered = places + np.random.default_rng(seed).uniform(-2, 2, count)
+    labels = labelled([f"{(first + index) * step:g}" for index in range(count)], jittered)
+    labels[misread % count] = Label("777777", jittered[misread % count], 4.0, (), 0.7)
+    scale = read_scale(labels, Marks(tuple(places), tuple(places)))
+    assert (scale.axis.scale, codes(scale)) == ("linear", [])
+    assert value_at(scale, 90) == pytest.approx((first + 1.5) * step, abs=1e-6 * step)
+
+
+def test_the_scale_chooses_a_second_guess():
+    labels = labelled("0 8 10")
+    labels[1] = Label("8", 100.0, 4.0, ("5",), 0.6)
+    assert [tick.value for tick in read_scale(labels).axis.ticks] == [0, 5, 10]
+
+
+def test_two_labels_are_trusted_only_when_both_are_sure():
+    assert codes(read_scale(labelled("0 50"))) == []
+    assert codes(read_scale(labelled("0 50", confidence=0.6))) == ["unread-tick"]
+
+
+def log_marks(low, high):
+    values = [digit * 10.0**power for power in range(-3, 6) for digit in range(1, 10)]
+    return tuple(200 * math.log10(value) for value in values if low <= value <= high)
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [("10¹", [10]), ("20 50", [20, 50]), ("5 10 2 5", [5, 10, 20, 50]), ("101 102", [10, 100])],
+)
+def test_minor_ticks_settle_a_log_axis(texts, values):
+    labels = labelled(texts, [200 * math.log10(value) for value in values], confidence=0.8)
+    scale = read_scale(labels, Marks(log_marks(3, 100)))
+    assert scale.axis.scale == "log"
+    assert value_at(scale, 200 * math.log10(7)) == pytest.approx(7, rel=1e-3)
+
+
+def test_labels_beside_their_ticks_are_not_tied_to_minor_ones():
+    labels = labelled("10⁰ 10¹ 10²", [-3, 197, 397])
+    scale = read_scale(labels, Marks(log_marks(1, 100), (0.0, 200.0, 400.0)))
+    assert [tick.pixel for tick in scale.axis.ticks] == pytest.approx([0, 200, 400])
+
+
+def test_a_logit_axis_holds_past_its_outer_labels():
+    def place(share):
+        return 150 * math.log10(share / (1 - share))
+
+    shares = [0.01, 0.1, 0.5, 0.9, 0.99]
+    scale = read_scale(labelled(list(map(str, shares)), list(map(place, shares))))
+    assert (scale.axis.scale, codes(scale)) == ("other", [])
+    assert value_at(scale, place(0.3)) == pytest.approx(0.3, abs=1e-3)
+    assert value_at(scale, place(0.997)) == pytest.approx(0.997, abs=1e-4)
+
+
+def test_no_straight_line_is_forced_through_a_bent_axis():
+    scale = read_scale(labelled("0 1 2 3 4", [0, 100, 141, 173, 200]))
+    assert (scale.axis.scale, codes(scale)) == ("other", ["uneven-scale"])
+    assert value_at(scale, 141) == pytest.approx(2)
+
+
+def test_each_side_of_a_break_keeps_its_own_scale():
+    scale = read_scale(labelled("0 10 20 900 1000 1100", [0, 50, 100, 170, 220, 270]))
+    assert scale.axis.scale == "other"
+    assert [value_at(scale, 115), value_at(scale, 160)] == pytest.approx([23, 880])
+
+
+@pytest.mark.parametrize(
+    ("texts", "days"),
+    [
+        (["2023-01", "2023-03", "2023-05"], [(2023, 1, 1), (2023, 3, 1), (2023, 5, 1)]),
+        (["Oct", "2020", "Apr", "Jul"], [(2019, 10, 1), (2020, 1, 1), (2020, 4, 1), (2020, 7, 1)]),
+        (["Sep 19", "Nov", "Jan 20"], [(2019, 9, 1), (2019, 11, 1), (2020, 1, 1)]),
+        (["Q3 '68", "Q4 '68", "Q1 '69"], [(1968, 7, 1), (1968, 10, 1), (1969, 1, 1)]),
+        (["27 Feb 1952", "29 Feb", "02 Mar"], [(1952, 2, 27), (1952, 2, 29), (1952, 3, 2)]),
+        (["01/02/2021", "08/02/2021", "15/02/2021"], [(2021, 2, 1), (2021, 2, 8), (2021, 2, 15)]),
+    ],
+)
+def test_dates(texts, days):
+    moments = [date(*day) for day in days]
+    span = (moments[-1] - moments[0]).days
+    scale = read_scale(labelled(texts, [400 * (m - moments[0]).days / span for m in moments]))
+    assert (scale.axis.scale, codes(scale)) == ("date", [])
+    assert [tick.value for tick in scale.axis.ticks] == moments
+
+
+def test_times_run_over_midnight_and_take_their_day_from_a_note():
+    scale = read_scale(labelled("18:00 00:00 06:00"), note="2024-Feb-29")
+    moment = value_at(scale, 150)
+    assert abs(moment - datetime(2024, 2, 29, 3)).total_seconds() < 1
+
+
+def test_dates_without_a_year_say_so():
+    assert codes(read_scale(labelled(["Mar 1", "Mar 8", "Mar 15"]))) == ["assumed-year"]
+
+
+def test_labels_rounded_past_telling_say_so():
+    assert codes(read_scale(labelled("1k 1k 2k 2k 2k"))) == ["unread-tick"]
