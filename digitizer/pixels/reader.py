@@ -9,7 +9,7 @@ import numpy as np
 from digitizer.findings import Contents, Key, Plot, Scene, Style, Trace
 from digitizer.geometry import Box, Mask
 from digitizer.perception.maps import InkMaps
-from digitizer.pixels.bars import as_histogram, patch_style, read_bars
+from digitizer.pixels.bars import patch_style, read_bars
 from digitizer.pixels.curves import curve_traces
 from digitizer.pixels.families import threaded_chains
 from digitizer.pixels.grouping import Group, group_markers
@@ -53,8 +53,7 @@ class PixelReader:
             ink, ink.local(plot.box), threaded + chains, curves, swatches
         )
         short_guides, curves = level_guides(ink, plot, without_shadows(ink, curves, placed))
-        outlines = (as_histogram(self._scene, plot, trace) for trace in curve_traces(ink, curves))
-        traces = (*bars.traces, *point_traces(ink, placed, curves), *outlines)
+        traces = (*bars.traces, *point_traces(ink, placed, curves), *curve_traces(ink, curves))
         return Contents(traces, (*bars.guides, *guides, *short_guides), bars.warnings)
 
     def _swatch(self, box: Box) -> Swatch | None:

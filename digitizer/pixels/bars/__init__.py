@@ -1,7 +1,6 @@
 """Bars, histograms and stacked areas, from pixels."""
 
 from digitizer.pixels.bars.reading import read_bars
-from digitizer.pixels.bars.staircases import as_histogram
 from digitizer.pixels.bars.swatches import patch_style
 
-__all__ = ["as_histogram", "patch_style", "read_bars"]
+__all__ = ["patch_style", "read_bars"]

@@ -26,7 +26,12 @@ def has_risers(scene: Scene, plot: Plot) -> bool:
     """A quick look for several upright strokes that do not cross the whole plot."""
     pixels = scene.pixels[plot.box.grown(-2).slices()][::2]
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    thin = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((1, 7))) > PALE
+    thin = (
+        cv2.morphologyEx(
+            grey, cv2.MORPH_BLACKHAT, np.ones((1, max(7, round(0.5 * scene.text_height) | 1)))
+        )
+        > PALE
+    )
     length = round(0.6 * scene.text_height) | 1
     upright = cv2.erode(thin.view(np.uint8), np.ones((length, 1))).mean(axis=0)
     return len(spans((upright > 0) & (upright < 0.85))) >= FEWEST_RISERS
@@ -81,7 +86,11 @@ def _treads(stand: Stand, bold: Mask, color: Array) -> Array:
     heights = (level * np.arange(1, len(level) + 1, dtype=np.int16)[:, None]).max(axis=0)
     # Another outline hides a tread where it crosses it.
     width = np.ones((1, stand.thickest_line | 1))
-    return cv2.morphologyEx(heights[None], cv2.MORPH_CLOSE, width)[0]
+    closed = cv2.morphologyEx(heights[None], cv2.MORPH_CLOSE, width)
+    # A tread juts out past its bin by half of the stroke on each side.
+    stroke = int(np.median(level.sum(axis=0)[heights > 0])) if heights.any() else 1
+    heights = cv2.erode(closed, np.ones((1, max(stroke - 1, 1) | 1)))[0]
+    return heights * (heights > stroke / 2 + 1)  # over empty bins the outline runs along the axis
 
 
 def _is_staircase(stand: Stand, inked: Mask, slots: Sequence[Slot], tops: Sequence[int]) -> bool:

@@ -1,0 +1,53 @@
+"""Where in a picture to look for bars, and where a legend may lie over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from digitizer.findings import Key, Scene
+from digitizer.geometry import Array, Box
+from digitizer.perception.maps import InkMaps
+from digitizer.pixels.bars.stand import INK, SURE, apart
+
+INSIDE = 4  # pixels from a bar's edge at which the network is sure of it
+
+
+def holding_the_bars(scene: Scene, maps: InkMaps, box: Box) -> Box:
+    """The plot area, widened where bars run out of it. With no frame its edge is only a guess."""
+    left, top, right, bottom = map(round, box)
+    rows, columns = Box(left, top, right, bottom).slices()
+    views: tuple[Callable[[Array], Array], ...] = (
+        lambda array: array[rows, : left + INSIDE][:, ::-1].swapaxes(0, 1),
+        lambda array: array[: top + INSIDE, columns][::-1],
+        lambda array: array[rows, right - INSIDE :].swapaxes(0, 1),
+        lambda array: array[bottom - INSIDE :, columns],
+    )
+    past = [_overrun(view(scene.pixels), view(maps.bar)) for view in views]
+    height, width = maps.bar.shape
+    return Box(left - past[0], top - past[1], right + past[2], bottom + past[3]).intersection(
+        Box(0, 0, width, height)
+    )
+
+
+def _overrun(pixels: Array, bar: Array) -> int:
+    """How far past the edge bars go on. Rows count outwards, from `INSIDE` before the edge."""
+    if len(bar) < INSIDE + 2 or (crossing := bar[0] > 128).sum() < 3:
+        return 0
+    pixels, bar = pixels[:, crossing], bar[:, crossing]
+    goes_on = (apart(pixels, pixels[0]) < INK) | (bar > SURE)
+    lengths = np.sort(np.logical_and.accumulate(goes_on, axis=0).sum(axis=0))
+    overrun = int(lengths[-3]) - INSIDE
+    return overrun + 2 * INSIDE if overrun > 0 else 0
+
+
+def legend_boxes(keys: Sequence[Key], scene: Scene) -> list[Box]:
+    """About where the legends' boxes lie. Entries near each other are in one."""
+    boxes: list[Box] = []
+    for entry in (key.entry for key in keys if key.entry.swatch.area):
+        box = Box.around([entry.swatch, *(word.box for word in entry.words)])
+        reach = box.grown(5 * scene.text_height, 2 * scene.text_height)
+        near = [other for other in boxes if reach.intersection(other).area]
+        boxes = [*(other for other in boxes if other not in near), Box.around([box, *near])]
+    return [box.grown(0.8 * scene.text_height) for box in boxes]

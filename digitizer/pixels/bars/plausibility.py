@@ -1,0 +1,81 @@
+"""Whether the columns on a baseline are a bar chart, and how good a reading of it they are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from digitizer.pixels.bars.columns import Column, cover_of
+from digitizer.pixels.bars.stand import LIKELY, OVERSHOOT, PALE
+
+ENOUGH = 0.8  # the share of the network's bar ink that a convincing reading explains
+TALLEST = 1.5  # text heights: the longest bar is longer than a tick or a marker
+MANY_BINS = 8  # so many level steps of one width do not come by chance
+MOST_SEGMENTS = 6  # in a stack that has no legend
+
+
+def are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) -> bool:
+    """`labels` and `keys` are counts. `on_axis`: the baseline is zero, or the end of the axis."""
+    sound = [column for column in columns if column.is_sound]
+    if len(sound) < max(len(columns) / 2, 1) or _are_other_ink(columns, sound, labels, keys):
+        return False
+    count = len({column.slot for column in sound})
+    if not on_axis:  # then a line through the middle of box plots has columns on both sides
+        return count == len(sound) > 1 and _are_believed(sound) and explained_share(sound) > ENOUGH
+    if labels / 2 <= count <= labels * max(keys, 1) or _are_bins(sound):
+        return True
+    return count >= 2 - bool(labels) and _are_believed(sound) and explained_share(sound) > 0.5
+
+
+def merit_of(columns: Sequence[Column]) -> float:
+    """Up to 1. Read the wrong way, bars and the gaps between them make stacks, which count less."""
+    return explained_share(columns) - float(np.mean([_has_gaps(c) for c in columns])) / 2
+
+
+def explained_share(columns: Sequence[Column]) -> float:
+    """How much of what the network takes for bars lies in the sound ones of these columns."""
+    stand = columns[0].stand
+    believed = (stand.bar > 128) & ~stand.hidden
+    total = np.count_nonzero(believed)
+    rest = believed & ~cover_of([column for column in columns if column.is_sound], stand)
+    return 1 - np.count_nonzero(rest) / total if total else 1.0
+
+
+def _are_other_ink(
+    columns: Sequence[Column], sound: Sequence[Column], labels: int, keys: int
+) -> bool:
+    stand = sound[0].stand
+    are_ticks = max(column.length for column in sound) < TALLEST * stand.text_height
+    far = stand.rows - 2 * OVERSHOOT
+    are_shaded_regions = not labels and all(len(c.segments) == 1 and c.end > far for c in sound)
+    are_markers = np.mean([len(c.segments) for c in sound]) > max(keys + 1, MOST_SEGMENTS)
+    area = sum(column.length * column.slot.width for column in sound)
+    return bool(are_ticks or are_shaded_regions or are_markers or area < _other_ink(columns))
+
+
+def _are_believed(columns: Sequence[Column]) -> bool:
+    seen = [c.stand.bar[c.stand.base : int(c.end) + 1, int(c.slot.middle)] for c in columns]
+    return bool(np.mean(np.concatenate(seen) > LIKELY) > 0.3)
+
+
+def _are_bins(columns: Sequence[Column]) -> bool:
+    line = columns[0].stand.thickest_line
+    if len(columns) < MANY_BINS or columns[0].slot.width <= line:
+        return False
+    return bool(np.mean(np.abs(np.diff([column.length for column in columns])) > line) > 0.5)
+
+
+def _has_gaps(column: Column) -> bool:
+    stand, slot = column.stand, column.slot
+    votes = stand.votes[stand.base : int(column.end), round(slot.left) : round(slot.right)]
+    return not column.is_hollow and bool(votes.size) and (votes < 0).all(axis=1).mean() > 0.08
+
+
+def _other_ink(columns: Sequence[Column]) -> int:
+    """The pixels of bold ink that is neither these columns, nor text, nor the frame."""
+    stand = columns[0].stand
+    other = (stand.votes == 2) & (stand.contrast > PALE) & ~cover_of(columns, stand)
+    other[other.mean(axis=1) > 0.3] = False
+    other[:, other.mean(axis=0) > 0.6] = False
+    return int(np.count_nonzero(other))
