@@ -38,11 +38,18 @@ def curve_traces(ink: Ink, lines: list[StyledLine]) -> list[Trace]:
 
 
 def _continues(line: StyledLine, parts: list[StyledLine]) -> bool:
-    """Whether a line is a further piece of a curve: alike, and to the left or right of it."""
+    """Whether a line is a further piece of a curve: alike, and nowhere beside it."""
     first = parts[0]
     if line.key or line.line.color != first.line.color or line.dashes.distance(first.dashes) > 1.9:
         return False
-    return all(len(np.intersect1d(line.line.x, part.line.x)) < 6 for part in parts)
+    for part in parts:
+        both = np.intersect1d(line.line.x, part.line.x)
+        slopes = np.gradient(part.line.at(both)) if len(both) > 5 else None
+        if slopes is not None:
+            apart = np.abs(line.line.at(both) - part.line.at(both)) / np.hypot(1, slopes)
+            if np.percentile(apart, 75) > line.line.width + 1:
+                return False
+    return True
 
 
 def _is_scrap(ink: Ink, line: StyledLine, lines: list[StyledLine]) -> bool:
@@ -68,11 +75,13 @@ def _vertices(ink: Ink, parts: list[StyledLine]) -> Array:
     pieces, segment, last = [], 0, None
     for line in (part.line for part in parts):
         top, bottom = band_edges(ink, line) or np.full((2, len(line.x)), np.nan)
-        segment += last is not None and np.hypot(*(line.points[0] - last)) > 3 * ink.unit
+        segment += last is not None and line.x[0] - last[0] > 3 * ink.unit
         shown = cv2.dilate(line.seen.view(np.uint8)[None], np.ones((1, round(2 * ink.unit))))[0]
         rows = np.c_[line.points, top, bottom, shown, np.full(len(top), segment)]
-        pieces.append(_simplified(rows))
-        last = line.points[-1]
+        rows = rows if last is None else rows[line.x > last[0]]
+        if len(rows) > 1:
+            pieces.append(_simplified(rows))
+            last = line.points[-1]
     return np.concatenate(pieces)
 
 

@@ -36,7 +36,9 @@ def threaded_chains(
             continue
         found = [_chain(ink, markers, track, lines) for track in tracks]
         keys = list(dict.fromkeys(key for group in family for key in group.keys))
-        _give_keys(ink, found, keys + _lost_keys(ink, markers, groups, swatches), swatches)
+        keys += _lost_keys(ink, markers, groups, swatches)
+        if len(keys) > 1:  # one key for several series names their colour alone
+            _give_keys(ink, found, keys, swatches)
         chains += found
     return chains, rest
 

@@ -93,6 +93,7 @@ def _worth(line: StyledLine, group: Group, ends: int) -> float:
         # A line that runs on past its markers is a fit, or a curve whose kinks pass for markers.
         from_end_to_end = ends == 2 and on.sum() >= 2 - shows_marker
         is_threaded = on.sum() >= 5 - 2 * ends and _spread(line, group.markers.centres[on]) > 0.6
+        is_threaded &= bool(ends or shows_marker or not line.key)
         return support + 0.1 if from_end_to_end or is_threaded else 0.0
     is_threaded = is_plain and ends == 2 and on.sum() >= 3 and on.mean() > 0.5
     return support / 2 if is_threaded and not line.key else 0.0

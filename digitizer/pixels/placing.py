@@ -15,12 +15,13 @@ from digitizer.pixels.knots import knots_on
 from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.markers import discs
 from digitizer.pixels.searching import Search
-from digitizer.pixels.shades import coverage
+from digitizer.pixels.shades import coverage, distances
 from digitizer.pixels.stencil import REACH, Stencil
 from digitizer.pixels.swatch import Swatch, marker_style
 
 _MOST_FITTED = 400  # in a denser cloud the network's places stand
 _ESTABLISHED = 4  # markers that make a series with no key and no line
+_WHOLE = 0.72
 _POINTING = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -51,11 +52,22 @@ def place_markers(
             stencil = Stencil(ink, *swatch.markers, line=key.style.width)
             lines = [curve for curve in curves if key in curve.keys and key.style.line]
             placed.append(Placed(key.style, stencil, np.zeros((0, 2)), key, lines))
+    spotted_at = np.vstack([np.zeros((0, 2)), *(series.centres for series in placed)])
     search = Search(ink, box) if placed else None
     for series in placed:
+        series.lines += [
+            curve
+            for curve in curves
+            if series.key
+            and series.key.style.line
+            and series.key.style.marker
+            and curve.key == series.key
+            and curve not in series.lines
+        ]
         is_established = series.key or series.lines or len(series.centres) >= _ESTABLISHED
         if search and is_established and len(series.centres) < _MOST_FITTED:
             found = search.markers_like(series.stencil, _explained(ink, series, placed, curves))
+            found = found[_are_credible(ink, found, series, spotted_at)]
             series.centres = _without_twins(np.vstack([series.centres, found]), series)
     placed = [series for series in placed if len(series.centres)]
     taken = {line for series in placed for line in series.lines}
@@ -127,6 +139,19 @@ def _explained(
         if coverage(styled.line.tint, tint) > 0.25:
             draw_stroke(mask, styled.line.points, styled.line.width + 0.5)
     return mask > 0
+
+
+def _are_credible(ink: Ink, found: Array, series: Placed, markers: Array) -> Mask:
+    """A marker that shows only in part needs another to hide it: lines that cross look like one.
+
+    For a series that the network saw nothing of, even a whole one needs a line or a faint spot.
+    """
+    size = series.stencil.size
+    is_hidden = distances(found, markers).min(axis=1, initial=np.inf) < size
+    faint = ink.maps.spots.centres - ink.origin
+    is_backed = distances(found, faint).min(axis=1, initial=np.inf) < size / 3
+    is_backed |= bool(series.lines or len(series.centres))
+    return np.asarray(is_hidden | (is_backed & (series.stencil.shown(found) > _WHOLE)))
 
 
 def _without_twins(centres: Array, series: Placed) -> Array:

@@ -33,7 +33,12 @@ def point_traces(ink: Ink, placed: Sequence[Placed], curves: Sequence[StyledLine
         _trace(ink, series, [other.centres for other in placed if other is not series], lined > 0)
         for series in placed
     ]
-    sure = [trace for trace in traces if trace.keys] or [t for t in traces if t.style.line]
+    most = max((len(trace.marks) for trace in traces), default=0)
+    sure = [
+        trace for trace in traces if trace.keys or trace.style.line or 4 * len(trace.marks) > most
+    ]
+    if any(trace.keys for trace in traces):
+        sure = [trace for trace in sure if trace.keys]
     places = np.array([(mark.x, mark.y) for trace in sure for mark in trace.marks])
     return [trace for trace in traces if trace in sure or not _is_pile(trace, places)]
 

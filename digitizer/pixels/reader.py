@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from digitizer.findings import Contents, Key, Plot, Scene, Style, Trace
+from digitizer.findings import Contents, Guide, Key, Plot, Scene, Style, Trace
 from digitizer.geometry import Box, Mask
 from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars import patch_style, read_bars
 from digitizer.pixels.curves import curve_traces
+from digitizer.pixels.decoration import without_decoration
 from digitizer.pixels.families import threaded_chains
 from digitizer.pixels.grouping import Group, group_markers
 from digitizer.pixels.guides import find_guides, level_guides
@@ -40,21 +42,13 @@ class PixelReader:
             return bars
         taken = {key for trace in bars.traces for key in trace.keys}
         swatches = {key: self._swatch_of(key) for key in keys if key not in taken}
-
-        unit = self._scene.text_height
-        ink = Ink(self._scene, self.maps, plot.box.grown(unit), [box.grown(1) for box in covered])
-        markers = markers_in(ink, plot.box.grown(unit / 3))
-        groups = group_markers(ink, markers, swatches)
-        guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE])
-        lines = find_lines(ink, swatches, straight | _cover(ink, plot, groups, bars.traces))
-        threaded, groups = threaded_chains(ink, groups, lines, swatches)
-        chains, curves = join(ink, ink.local(plot.box), groups, lines)
-        placed, curves = place_markers(
-            ink, ink.local(plot.box), threaded + chains, curves, swatches
-        )
-        short_guides, curves = level_guides(ink, plot, without_shadows(ink, curves, placed))
-        traces = (*bars.traces, *point_traces(ink, placed, curves), *curve_traces(ink, curves))
-        return Contents(traces, (*bars.guides, *guides, *short_guides), bars.warnings)
+        names = [word.box for key in keys for word in key.entry.words]
+        not_data = [box.grown(1) for box in (*covered, *names)]
+        ink = Ink(self._scene, self.maps, plot.box.grown(self._scene.text_height), not_data)
+        traces, guides = _markers_and_lines(ink, plot, swatches, bars.traces)
+        traces = [as_histogram(self._scene, plot, trace) for trace in traces]
+        traces = [*bars.traces, *without_decoration(ink, plot, traces, bars.traces)]
+        return replace(bars, traces=tuple(traces), guides=(*bars.guides, *guides))
 
     def _swatch(self, box: Box) -> Swatch | None:
         if box not in self._swatches:
@@ -70,14 +64,30 @@ class PixelReader:
         return drawn if drawn and drawn.style.color == key.style.color else Swatch(key.style)
 
 
+def _markers_and_lines(
+    ink: Ink, plot: Plot, swatches: Mapping[Key, Swatch], bars: Sequence[Trace]
+) -> tuple[list[Trace], list[Guide]]:
+    box = ink.local(plot.box)
+    markers = markers_in(ink, plot.box.grown(ink.unit / 3))
+    groups = group_markers(ink, markers, swatches)
+    guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE])
+    lines = find_lines(ink, swatches, straight | _cover(ink, plot, groups, bars))
+    threaded, groups = threaded_chains(ink, groups, lines, swatches)
+    chains, curves = join(ink, box, groups, lines)
+    placed, curves = place_markers(ink, box, threaded + chains, curves, swatches)
+    short_guides, curves = level_guides(ink, plot, without_shadows(ink, curves, placed))
+    return point_traces(ink, placed, curves) + curve_traces(ink, curves), guides + short_guides
+
+
 def _cover(ink: Ink, plot: Plot, groups: Sequence[Group], bars: Sequence[Trace]) -> Mask:
-    """Ink that is not a line: swatches, markers, the edges of bars, and all outside the frame."""
+    """Ink that is not a line: swatches, markers, bars' edges and hatching, and all outside the frame."""
     cover = np.ones(ink.shape, bool)
     cover[ink.local(plot.box.grown(1)).slices()] = False
     for markers in (group.markers[group.markers.scores >= SURE_SCORE] for group in groups):
         cover |= discs(ink.shape, markers.centres, markers.sizes * 0.55 + 1) > 0
-    for bar in (ink.local(mark.bar) for trace in bars for mark in trace.marks if mark.bar):
-        inside = cover[bar.grown(-2).slices()].copy()
-        cover[bar.grown(2).slices()] = True
-        cover[bar.grown(-2).slices()] = inside
+    for trace in bars:
+        for bar in (ink.local(mark.bar) for mark in trace.marks if mark.bar):
+            inside = cover[bar.grown(-2).slices()] | bool(trace.style.hatch)
+            cover[bar.grown(2).slices()] = True
+            cover[bar.grown(-2).slices()] = inside
     return cover | ink.covered

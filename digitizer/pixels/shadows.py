@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,10 +24,12 @@ def without_shadows(
     joins = [(series, series.centres[series.centres[:, 0].argsort()]) for series in placed]
     sure = [points for series, points in joins if series.lines]
     marked = {series.key for series in placed}
+    # A line in the colour of a series of markers is a fit to them, or nothing at all.
+    curves = [replace(curve, key=None) if curve.key in marked else curve for curve in curves]
     kept = []
     for curve in sorted(curves, key=lambda curve: (curve.key is None, -curve.length)):
         seen = curve.line.points[curve.line.seen]
-        if curve.key is None or curve.key in marked or curve.key.style.marker:
+        if curve.key is None or curve.key.style.marker:
             alike = [
                 points
                 for series, points in joins

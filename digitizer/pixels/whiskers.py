@@ -119,10 +119,17 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm 
     caps = _caps(ink, places[: length + 3], reach, tint, aside)
     sides = _beside(places[:length], aside, _CAP * ink.unit)
     is_thin = np.median(sample(ink.relief, sides).max(axis=0)) < 0.5 * strength
-    likely = sample(ink.part(ink.maps.whisker), places[:length]).mean() > LIKELY / 2
+    belief = float(sample(ink.part(ink.maps.whisker), places[:length]).mean())
+    likely = belief > LIKELY / 2
     if sample(lines.view(np.uint8), places[:length]).mean() > 0.7 and not (likely and caps):
         return None
-    is_plain = likely or (is_thin and length * _STEP > ink.unit / 2)
+    is_grid = sample(ink.part(ink.maps.furniture), places[:length]).mean() > max(belief, LIKELY / 2)
+    if is_grid and not (caps and likely):
+        return None
+    # The tip of a diamond or star sticks out a little too.
+    is_plain = (likely and (caps or length * _STEP > size / 3)) or (
+        is_thin and length * _STEP > max(ink.unit, size) / 2
+    )
     return _Arm(caps, float(reach[length - 1]) + _STEP / 2, tint, bool(is_plain))
 
 

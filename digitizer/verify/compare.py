@@ -13,14 +13,16 @@ from digitizer.geometry import Array, Box, Mask
 from digitizer.perception.maps import InkMaps
 from digitizer.pixels.dashes import along
 from digitizer.pixels.ink import FAINTEST_INK, LIKELY, Ink, sample
+from digitizer.pixels.shades import coverage
 from digitizer.verify.redraw import pieces_of, places_of, redrawn, redrawn_guide
 
-_PLAIN_MARKER = 0.45  # the score of a spot that a reading must account for
+_PLAIN_MARKER = 0.6  # the score of a spot that a reading must account for
+_CURVE_POINTS = 20  # a curve has no points to count, so it weighs as a usual series of markers
 
 
 @dataclass(frozen=True)
 class Gap:
-    """Where a reading and the picture disagree, and by what share of the whole."""
+    """Where a reading and the picture disagree, and by what share of the data."""
 
     share: float = 0.0
     box: Box | None = None
@@ -28,31 +30,40 @@ class Gap:
 
 @dataclass(frozen=True)
 class Comparison:
-    unexplained: Gap  # ink that no series accounts for
+    stray_lines: Gap  # that no series accounts for
+    stray_markers: Gap
+    stray_color: Gap  # ink in a series' colour, away from that series
     unsupported: Gap  # readings with no ink under them
     guessed: Gap  # readings under other ink
+    crowded: Gap  # markers that overlap others of their series, among which more may hide
+
+    @property
+    def unexplained(self) -> Gap:
+        return max(self.stray_lines, self.stray_markers, self.stray_color, key=lambda g: g.share)
 
     @property
     def misfit(self) -> float:
-        return self.unexplained.share + self.unsupported.share + self.guessed.share / 4
+        return self.unexplained.share + self.unsupported.share + self.guessed.share / 2
 
 
 def compare(
     scene: Scene, maps: InkMaps, plot: Plot, contents: Contents, covered: Sequence[Box]
 ) -> Comparison:
     ink = Ink(scene, maps, plot.box.grown(scene.text_height), [box.grown(2) for box in covered])
-    explained = ink.covered | ~_inside(ink, plot.box.grown(-2))
-    for trace in contents.traces:
-        explained |= redrawn(ink, trace)
+    ignored = ink.covered | ink.lettered | ~_inside(ink, plot.box.grown(-2))
     for guide in contents.guides:
-        explained |= redrawn_guide(ink, guide)
+        ignored |= redrawn_guide(ink, guide)
+    drawn = [redrawn(ink, trace) for trace in contents.traces]
+    count = max(len(contents.traces), 1)
     traces = [trace for trace in contents.traces if trace.kind != "bars"]
     checks = [_checked(ink, trace) for trace in traces]
-    count = max(len(contents.traces), 1)
     return Comparison(
-        _worse(_stray_lines(ink, plot, explained, count), _stray_markers(ink, plot, contents)),
+        _stray_lines(ink, plot, np.any([ignored, *drawn], axis=0), count),
+        _stray_markers(ink, ignored, contents),
+        _summed(ink, _stray_colors(ink, contents.traces, drawn, ignored), count),
         _summed(ink, [(places, bare) for places, bare, _ in checks], count),
         _summed(ink, [(places, guessed) for places, _, guessed in checks], count),
+        _summed(ink, [_crowding(ink, trace) for trace in traces if trace.kind == "points"], count),
     )
 
 
@@ -64,7 +75,7 @@ def _inside(ink: Ink, box: Box) -> Mask:
 
 def _stray_lines(ink: Ink, plot: Plot, explained: Mask, series: int) -> Gap:
     """Lines and bars that nothing explains, as a share of series that cross the whole plot."""
-    lines = (ink.part(ink.maps.line) > LIKELY) & (ink.peak > 2 * FAINTEST_INK)
+    lines = (ink.part(ink.maps.line) > LIKELY) & (ink.peak > 2 * FAINTEST_INK) & ~ink.ruled
     stray = ((lines | (ink.part(ink.maps.bar) > LIKELY)) & ~explained).view(np.uint8)
     _, _, stats, _ = cv2.connectedComponentsWithStats(stray)
     stats = stats[1:][np.hypot(*stats[1:, 2:4].T) > ink.unit]
@@ -72,23 +83,43 @@ def _stray_lines(ink: Ink, plot: Plot, explained: Mask, series: int) -> Gap:
         return Gap()
     lengths = np.hypot(*stats[:, 2:4].T)
     x, y, width, height = stats[lengths.argmax(), :4].tolist()
-    box = Box(x, y, x + width, y + height).moved(*ink.origin)
+    box = Box(x, y, x + width, y + height).moved(*ink.origin.tolist())
     return Gap(float(lengths.sum()) / plot.box.width / series, box)
 
 
-def _stray_markers(ink: Ink, plot: Plot, contents: Contents) -> Gap:
-    spots = ink.maps.spots
-    inside = _inside(ink, plot.box) & ~ink.covered & (ink.part(ink.maps.text) < LIKELY)
+def _stray_markers(ink: Ink, ignored: Mask, contents: Contents) -> Gap:
+    spots, explained = ink.maps.spots, ignored.copy()
     for trace in contents.traces:
         if trace.kind == "points":
             for x, y in places_of(ink, trace):
-                inside[Box(x, y, x, y).grown(max(1.5, trace.style.size / 4)).slices()] = False
+                explained[Box(x, y, x, y).grown(max(1.5, trace.style.size / 3)).slices()] = True
+        elif trace.kind == "bars" or trace.keys:  # its kinks, dots or hatching pass for markers
+            explained |= redrawn(ink, trace)
     centres = spots.centres[spots.scores > _PLAIN_MARKER] - ink.origin
-    centres = centres[((centres > 0) & (centres < ink.shape[::-1])).all(axis=1)]
-    stray = centres[inside[centres[:, 1].astype(int), centres[:, 0].astype(int)]]
-    # A curve has no points to count, so it weighs as a usual series of markers does.
-    read = sum(20 if trace.kind == "curve" else len(trace.marks) for trace in contents.traces)
+    stray = centres[sample(explained.view(np.uint8), centres) == 0]
+    read = sum(_CURVE_POINTS if t.kind == "curve" else len(t.marks) for t in contents.traces)
     return Gap(len(stray) / max(read + len(stray), 1), _around(ink, stray))
+
+
+def _stray_colors(
+    ink: Ink, traces: Sequence[Trace], drawn: Sequence[Mask], ignored: Mask
+) -> list[tuple[Array, Mask]]:
+    """For each series, the pixels of its colour, and which of them none of that colour explains.
+
+    This rests on the pixels alone, so it also sees what the network has missed.
+    """
+    other = np.maximum(ink.part(ink.maps.furniture), ink.part(ink.maps.whisker)) > LIKELY
+    rows, columns = np.nonzero(ink.ridge & ~(ignored | other | ink.ruled))
+    pixels, places = ink.tint[rows, columns], np.c_[columns, rows]
+    tints = np.array([ink.tint_of(trace.style.color) for trace in traces])
+    covers = np.array([mask[rows, columns] for mask in drawn])
+    checks = []
+    for trace, tint in zip(traces, tints, strict=True):
+        own = coverage(pixels, tint) > 0.7
+        if own.any() and not trace.style.patch and trace.kind != "bars":
+            alike = (coverage(tints, tint) > 0.4) | [other.kind == "bars" for other in traces]
+            checks.append((places[own], ~covers[alike][:, own].any(axis=0)))
+    return checks
 
 
 def _checked(ink: Ink, trace: Trace) -> tuple[Array, Mask, Mask]:
@@ -97,11 +128,8 @@ def _checked(ink: Ink, trace: Trace) -> tuple[Array, Mask, Mask]:
     marks = places_of(ink, trace)
     if trace.kind == "points":
         offsets = 0.4 * trace.style.size * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
-        return (
-            marks,
-            sample(ink.peak, marks[:, None] + offsets).max(axis=1) < FAINTEST_INK,
-            inferred,
-        )
+        bare = sample(ink.peak, marks[:, None] + offsets).max(axis=1) < FAINTEST_INK
+        return marks, bare, inferred
     places = np.vstack([along(piece, 2.0) for piece in pieces_of(ink, trace)])
     bare = sample(ink.peak, places) < FAINTEST_INK
     if trace.style.line != "solid":
@@ -109,6 +137,17 @@ def _checked(ink: Ink, trace: Trace) -> tuple[Array, Mask, Mask]:
         bare = cv2.morphologyEx(bare.view(np.uint8)[None], cv2.MORPH_OPEN, gap)[0] > 0
     order = np.argsort(marks[:, 0])
     return places, bare, np.interp(places[:, 0], marks[order, 0], inferred[order]) > 0.5
+
+
+def _crowding(ink: Ink, trace: Trace) -> tuple[Array, Mask]:
+    places = places_of(ink, trace)
+    places = places[places[:, 0].argsort()]
+    close = np.zeros(len(places), bool)
+    for step in range(1, min(len(places), 30)):
+        pair = np.hypot(*(places[step:] - places[:-step]).T) < 0.8 * trace.style.size
+        close[step:] |= pair
+        close[:-step] |= pair
+    return places, close
 
 
 def _summed(ink: Ink, checks: Sequence[tuple[Array, Mask]], series: int) -> Gap:
@@ -124,7 +163,3 @@ def _around(ink: Ink, places: Array) -> Box | None:
         return None
     low, high = places.min(axis=0) + ink.origin, places.max(axis=0) + ink.origin
     return Box(*low.tolist(), *high.tolist()).grown(ink.unit / 2)
-
-
-def _worse(one: Gap, other: Gap) -> Gap:
-    return Gap(one.share + other.share, max(one, other, key=lambda gap: gap.share).box)

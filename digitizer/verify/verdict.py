@@ -13,6 +13,7 @@ from digitizer.verify.compare import Comparison
 _MOST_UNEXPLAINED = 0.08
 _MOST_UNSUPPORTED = 0.04
 _MOST_GUESSED = 0.2
+_MOST_CROWDED = 0.3
 _LEAST_FOREIGN_LABELS = 2
 
 
@@ -36,6 +37,12 @@ def _gaps(comparison: Comparison) -> Iterator[PanelWarning]:
     if comparison.unsupported.share > _MOST_UNSUPPORTED:
         message = "some points have no ink under them; --color NAME=COLOR says what to follow"
         yield PanelWarning("unsupported-points", message, comparison.unsupported.box)
+    if comparison.crowded.share > _MOST_CROWDED:
+        message = (
+            "many markers overlap, so some may be missing; "
+            "a vector version of the figure would give them all"
+        )
+        yield PanelWarning("crowded-markers", message, comparison.crowded.box)
     if comparison.guessed.share > _MOST_GUESSED:
         message = (
             f"{comparison.guessed.share:.0%} of the data is hidden under other series and was "
