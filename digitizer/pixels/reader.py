@@ -46,7 +46,6 @@ class PixelReader:
         not_data = [box.grown(1) for box in (*covered, *names)]
         ink = Ink(self._scene, self.maps, plot.box.grown(self._scene.text_height), not_data)
         traces, guides = _markers_and_lines(ink, plot, swatches, bars.traces)
-        traces = [as_histogram(self._scene, plot, trace) for trace in traces]
         traces = [*bars.traces, *without_decoration(ink, plot, traces, bars.traces)]
         return replace(bars, traces=tuple(traces), guides=(*bars.guides, *guides))
 

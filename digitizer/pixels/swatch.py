@@ -34,7 +34,7 @@ class Swatch:
 def read_swatch(scene: Scene, maps: InkMaps, box: Box) -> Swatch | None:
     if not box.area:
         return None
-    ink = Ink(scene, maps, box.grown(1, max(2.0, box.height / 2)))
+    ink = Ink(scene, maps, box.grown(2, max(scene.text_height, box.height) / 2))
     inside = np.zeros(ink.shape, bool)
     inside[ink.local(box).slices()] = True
     if ink.contrast[inside].max(initial=0) < FAINTEST_INK:
