@@ -25,9 +25,9 @@ from digitizer.text.builtin import BuiltinEngine
 from digitizer.text.tesseract import MARGIN, TesseractEngine, black_on_white
 
 CROP_MARGIN = 0.2  # of the label's height
-DRAWN_LABELS = 3000
-NUMBER = re.compile(r"[-+$]?[\d.,]*\d(e[-+]?\d+)?(×10)?[⁻⁰¹²³⁴-⁹]*[%kKMB]?")
-SAME_SHAPE = str.maketrans("−–—‐’′∗∼⋅∆", "----''*~·Δ", "^")
+DRAWN_LABELS = 2000
+NUMBER = re.compile(r"[-+$]?[\d.,]*\d(e[-+]?\d+)?[%kKMB]?|[-\d.,·×xe]+[⁺⁻·⁰¹²³⁴-⁹]+")
+SAME_SHAPE = str.maketrans("−–—‐’′∗∼⋅•∆", "----''*~··Δ", "^")
 
 
 class Label(NamedTuple):
@@ -86,11 +86,12 @@ def cut_out(pixels: Picture, line: TextLine) -> Picture:
     )
 
 
-def drawn_exponents() -> list[Label]:
-    """Powers in the fonts that training leaves out, as small and worn as in training."""
+def drawn_powers(worn: bool) -> list[Label]:
+    """In the fonts that training leaves out: clean, or as small and worn as in training."""
     from training.recognizer import fonts, labels, phrases  # needs skia
 
-    drawn = labels.text_labels(Random("exponents"), fonts.HELD_OUT_FAMILIES, phrases.power)
+    draw = labels.text_labels if worn else labels.clean_labels
+    drawn = draw(Random("powers"), fonts.HELD_OUT_FAMILIES, phrases.power)
     return [
         Label("drawn", spell(label.classes), cv2.cvtColor(label.grey, cv2.COLOR_GRAY2RGB))
         for label in islice(drawn, DRAWN_LABELS)
@@ -146,11 +147,12 @@ def report(name: str, figures: list[list[Label]], show_misses: bool) -> None:
 @click.command()
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--engine", "engines", multiple=True, type=click.Choice(READERS), default=READERS)
+@click.option("--worn", is_flag=True, help="Draw the labels small, blurred and cluttered.")
 @click.option("--misses", is_flag=True, help="List the misread labels.")
-def main(folders: tuple[Path, ...], engines: tuple[str, ...], misses: bool) -> None:
+def main(folders: tuple[Path, ...], engines: tuple[str, ...], misses: bool, worn: bool) -> None:
     """Read the labels of the PDFs in FOLDERS; with no folder, drawn labels with exponents."""
     pdfs = sorted(pdf for folder in folders for pdf in folder.glob("*.pdf"))
-    figures = [list(pdf_labels(pdf)) for pdf in pdfs] if folders else [drawn_exponents()]
+    figures = [list(pdf_labels(pdf)) for pdf in pdfs] if folders else [drawn_powers(worn)]
     if not any(figures):
         raise click.ClickException("the folders hold no PDF with text")
     for name in engines:

@@ -22,9 +22,9 @@ class Glyph(NamedTuple):
 ACCENTED = "àáâãäåçèéêëíîïñòóôõöøùúûüýßćčęěłńřśšźżžğışőăÅÄÉÖÜØÁÇŠ"
 # Greek capitals that look like Latin ones are read as Latin.
 GREEK = "αβγδεζηθικλµνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
-SIGNS = "±×·°‰≤≥≈√∞→←↑↓€£¥∂∇ℓ†⟨⟩⊙⊥"
+SIGNS = "±×·°‰≤≥≈√∞≠∝→←↑↓↔⇒⇔€£¥∂∇∫ℓ†⟨⟩⊙⊥"
 PLAIN = string.digits + string.ascii_letters + " !\"#$%&'()*+,-./:;<=>?@[]^_{|}~"
-SHIFTABLE = string.digits + string.ascii_letters + "+-=().,/αβγδθλµνπστ"
+SHIFTABLE = string.digits + string.ascii_letters + "+-=().,/αβγδθλµνπστχω"
 
 BLANK = 0
 FOREIGN = 1

@@ -2,42 +2,46 @@
 
 import functools
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import resources
+from itertools import islice
 
 import cv2
 import numpy as np
 
 from digitizer.geometry import Picture
 from digitizer.text.decoding import to_transcript
-from digitizer.text.strips import COLUMN, GAP, Plane, Row, to_grey, to_row, to_strip
+from digitizer.text.strips import Plane, Row, to_grey, to_rows, to_strip
 from digitizer.text.transcript import Transcript
 
 ROW_COLUMNS = 1024  # for one pass; it bounds memory however many labels there are
+# A doubtful label is read again at other widths, where its glyphs fall into other columns.
+SURE = 0.8
+OTHER_STRETCHES = (0.97, 1.27)
 
 _NETWORK_LOCK = threading.Lock()  # a cv2.dnn network keeps its working arrays in itself
 
 
 class BuiltinEngine:
     def read(self, crops: Sequence[Picture]) -> list[Transcript]:
-        transcripts = []
-        for row in _rows(crops):
-            chances = _chances(row)
-            transcripts += [to_transcript(chances[span]) for span in row.spans]
+        greys = [to_grey(crop) for crop in crops]
+        transcripts: list[Transcript] = []
+        doubted = {}
+        for index, look in enumerate(_looks(map(to_strip, greys))):
+            transcripts.append(to_transcript(look))
+            if transcripts[index].confidence < SURE:
+                doubted[index] = look.copy()
+        others = _looks(to_strip(greys[index], by) for index in doubted for by in OTHER_STRETCHES)
+        for index, look in doubted.items():
+            transcripts[index] = to_transcript(look, *islice(others, len(OTHER_STRETCHES)))
         return transcripts
 
 
-def _rows(crops: Sequence[Picture]) -> Iterator[Row]:
-    strips: list[Plane] = []
-    columns = 0
-    for crop in crops:
-        strips.append(to_strip(to_grey(crop)))
-        columns += strips[-1].shape[1] // COLUMN + GAP
-        if columns >= ROW_COLUMNS:
-            yield to_row(strips)
-            strips, columns = [], 0
-    if strips:
-        yield to_row(strips)
+def _looks(strips: Iterable[Plane]) -> Iterator[Plane]:
+    """Each strip's chances, columns × classes."""
+    for row in to_rows(strips, ROW_COLUMNS):
+        chances = _chances(row)
+        yield from (chances[span] for span in row.spans)
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """Crops to the recognizer's input. Training uses the same functions."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import cv2
@@ -66,11 +66,24 @@ def to_ink(grey: Plane, ground: int, width: int, height: int) -> Plane:
     return np.maximum(ink / max(float(ink.max()), MIN_CONTRAST), -1)
 
 
-def to_strip(grey: Plane) -> Plane:
+def to_strip(grey: Plane, stretch: float = STRETCH) -> Plane:
     ground = ground_of(grey)
     grey = _trimmed(grey, ground)
-    columns = round(grey.shape[1] * STRETCH * HEIGHT / grey.shape[0] / COLUMN)
+    columns = round(grey.shape[1] * stretch * HEIGHT / grey.shape[0] / COLUMN)
     return to_ink(grey, ground, COLUMN * min(MAX_COLUMNS, max(2, columns)), HEIGHT)
+
+
+def to_rows(strips: Iterable[Plane], columns: int) -> Iterator[Row]:
+    """Rows of about so many columns each."""
+    waiting, used = [], 0
+    for strip in strips:
+        waiting.append(strip)
+        used += strip.shape[1] // COLUMN + GAP
+        if used >= columns:
+            yield to_row(waiting)
+            waiting, used = [], 0
+    if waiting:
+        yield to_row(waiting)
 
 
 def to_row(strips: Sequence[Plane], columns: int = 0) -> Row:

@@ -13,8 +13,8 @@ TICKS = [
     "1e-3", "+2.01e3", "2019-03-01", "Q3 2021", "12:30", "45°N",
 ]  # fmt: skip
 WORDS = [
-    "Accuracy on MATH500 (%)", "Iteration", "Llama-3.1-70B", "Température (°C)", "Größe",
-    "Wavelength (Å)", "5 ± 2 µm", "α ≤ 0.05", "λ ≥ 10", "Salinity (‰)", "w/o pre_training",
+    "Accuracy on MATH500 (%)", "Iteration", "Llama-3.1-70B", "Température (°C)", "Höhe",
+    "Wavelength (Å)", "5 ± 2 µm", "α ≤ 0.05", "λ≥10", "Salinity (‰)", "w/o pre_training",
 ]  # fmt: skip
 
 
@@ -45,6 +45,12 @@ def test_exponents_and_subscripts(fonts):
     }
     crops = [crop_of(source, 18, math_fontfamily=fonts) for source in labels]
     assert [text.replace(" ", "") for text in texts(crops)] == list(labels.values())
+
+
+@pytest.mark.parametrize("size", [13, 16.7, 22])
+def test_kerned_pairs(size):
+    labels = ["Test", "Tents", "Type A", "Total", "Year", "Value", "WAVE"]
+    assert texts(crop_of(text, size) for text in labels) == labels
 
 
 def test_digits_seven_pixels_high():

@@ -33,13 +33,23 @@ def test_the_ways_to_place_a_character_add_up():
     assert (transcript.text, transcript.confidence) == ("7", pytest.approx(1 - 0.6 * 0.6))
 
 
+def test_several_looks_count_equally():
+    transcript = to_transcript(chances({"3": 0.4, "5": 0.6}), chances({"3": 1}))
+    assert (transcript.text, transcript.confidence) == ("3", pytest.approx(0.7))
+
+
+@pytest.mark.parametrize(("letter", "expected"), [(0.6, "10"), (0.99, "1O")])
+def test_a_look_alike_out_of_place_must_be_plainly_printed(letter, expected):
+    assert to_transcript(chances({"1": 1}, {"O": letter, "0": 1 - letter})).text == expected
+
+
 def test_even_chances_still_give_a_transcript():
     assert len(GLYPHS) * LEAST_CHANCE < 1
     assert to_transcript(np.full((3, len(GLYPHS)), 1 / len(GLYPHS))).confidence == 0
 
 
 def test_one_foreign_column_lowers_the_confidence_only():
-    table = chances({"a": 1}, {}, {"b": 1}, {})
+    table = chances({"a": 1}, {}, {"b": 1}, *[{}] * 7)
     table[1, [BLANK, FOREIGN]] = 0, 1
     transcript = to_transcript(table)
     assert (transcript.text, transcript.foreign) == ("ab", False)

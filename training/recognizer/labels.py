@@ -58,6 +58,20 @@ def text_labels(
             previous = tight
 
 
+def clean_labels(
+    rng: Random, families: dict[str, float], phrase: Callable[[Random], str]
+) -> Iterator[Label]:
+    """Black on white with nothing near, at sizes where an exponent is about 7 px high or more."""
+    sizes = [size for size in SIZES if size >= 14]
+    while True:
+        pen = pick_pen(rng, fonts.pick_family(rng, families, fonts.installed()), rng.choice(sizes))
+        runs = to_runs(phrase(rng))
+        ink = set_in_type(rng, runs, pen)
+        yield Label(
+            255 - ink[wear.loose_window(rng, wear.ink_box(ink), ink.shape)], to_classes(runs)
+        )
+
+
 def foreign_label(rng: Random) -> Label:
     while True:
         # Cyrillic is the hardest to tell from Latin, so it gets most of the examples.

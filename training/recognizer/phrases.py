@@ -170,7 +170,7 @@ def symbol(rng: Random) -> str:
         below = rng.choice([
             rng.choice("0012345"), integer(rng)[:3], word(rng)[:5].lower(), acronym(rng)[:3],
             _one(rng, "max min eff tot obs ref avg rms in out th"),
-            rng.choice(string.ascii_letters + "ijktαβγθµνσχ"),
+            rng.choice(string.ascii_letters + "ijktαβγθµνσχω"),
         ])  # fmt: skip
         return f"{text}_{{{below}}}"
     if kind < 0.48:
@@ -180,7 +180,7 @@ def symbol(rng: Random) -> str:
 
 def setting(rng: Random) -> str:
     """Such as `k = 5`."""
-    space, relation = rng.choice(["", " "]), _one(rng, "= = = = = = = = < > ≤ ≥ ≈ ~ →")
+    space, relation = rng.choice(["", " "]), _one(rng, "= = = = = = = = = < > ≤ ≥ ≈ ~ → ≠ ∝")
     value = rng.choice([number(rng)] * 6 + [power(rng), "∞", f"1e-{rng.randint(1, 9)}"])
     subject = rng.choice([symbol, symbol, word])(rng)
     return space.join([subject, relation, _minus(rng, 0.08) + value])
@@ -197,7 +197,7 @@ def chemical(rng: Random) -> str:
 def formula(rng: Random) -> str:
     first, second, space = symbol(rng), symbol(rng), rng.choice(["", " "])
     function = _one(rng, "log log ln log_{10} log_{2} exp sin cos max O P f Δ")
-    frame = rng.choice(["|{}|", "⟨{}⟩", "√{}", "∂{}", "∇{}", "[{}]", "{{ {} }}", "1/{}", "ℓ {}"])
+    frame = rng.choice(["|{}|", "⟨{}⟩", "√{}", "∂{}", "∇{}", "∫{}", "[{}]", "1/{}", "ℓ {}"])
     return rng.choice([
         first, first, first + second, f"{first}/{second}", f"{first}({second})",
         f"{function}({first})", f"{function} {first}", frame.format(first),
@@ -248,12 +248,18 @@ def short(rng: Random) -> str:
         rng.choice(string.ascii_letters), f"({letter})", f"{letter})", _one(rng, ROMAN).upper(),
         f"({rng.choice([letter, _one(rng, ROMAN)])}) {_capital(word(rng))}",
         f"{number(rng)} {unit(rng)}", f"{integer(rng)}{_one(rng, UNITS)}",
-        f"{word(rng)[:6]}{rng.choice(['→', ' → ', ' • ', '; ', ' | ', '/'])}{word(rng)[:6]}",
         f"{integer(rng)}{rng.choice(['-', '–', ' - ', '/', ':', 'x', '×'])}{integer(rng)}",
         f"{rng.choice('[(')}{number(rng)}, {number(rng)}{rng.choice('])')}",
         f"{rng.choice(string.ascii_uppercase)}{rng.randint(0, 20)}",
         f"{word(rng)} {rng.randint(0, 12)}",
     ])  # fmt: skip
+
+
+def pair(rng: Random) -> str:
+    """Such as a reaction, or a pair of languages."""
+    first, second = (rng.choice([word, name, chemical, symbol])(rng) for _ in range(2))
+    space = rng.choice(["", " "])
+    return space.join([first, rng.choice("→→→↔⇒⇔⇔•|/+&"), second])
 
 
 def jumble(rng: Random) -> str:
@@ -270,9 +276,9 @@ def several_ticks(rng: Random) -> str:
 
 
 KINDS = {
-    tick: 27, power: 14, date: 4, title: 15, with_note: 9, name: 13, formula: 6,
+    tick: 27, power: 14, date: 4, title: 15, with_note: 9, name: 13, formula: 8,
     setting: 5, short: 7,
-    jumble: 2.5, several_ticks: 1,
+    jumble: 2.5, several_ticks: 1, pair: 1.5,
 }  # fmt: skip
 
 

@@ -85,7 +85,7 @@ def loss_per_character(network: Recognizer, row: Row, targets: list[list[int]]) 
 
 @click.command()
 @click.argument("checkpoint", type=click.Path(path_type=Path))
-@click.option("--steps", default=14400, help="Stop at this step.")
+@click.option("--steps", default=10600, help="Stop at this step.")
 @click.option("--decay-from", default=4000, help="The rate falls from this step, to 0 at the last.")
 def train(checkpoint: Path, steps: int, decay_from: int) -> None:
     """Train, saving to CHECKPOINT. If that exists, go on from it."""

@@ -18,6 +18,13 @@ from training.recognizer.phrases import HATS
 _MARKUP = re.compile(r"([\^_@])\{([^{}]*)\}")
 _LEVELS = {"^": Level.RAISED, "_": Level.LOWERED, "@": Level.BASE}
 _READ_AS = str.maketrans("−–ϵϕμ•", "--εφµ·", HATS)
+# skia does not kern. These are the pairs that fonts close up, with the most that they do, in ems.
+_KERNING = {
+    re.compile(r"[TY](?=[acegmnopqrsuvwyA.,-])|L(?=[TVWY])"): 0.19,
+    re.compile(r"[VWPF](?=[aeorA.,])|A(?=[TVWYvwy])|[rvy](?=[.,])|[RK](?=[eoyTY])|1(?=1)"): 0.09,
+}
+# Some fonts give 3 a flat top, as this Cyrillic letter has, and then it is easily taken for 5.
+_FLAT_THREE = "Ӡ"
 _CLASS_OF = {glyph: index for index, glyph in enumerate(GLYPHS)}
 _PAINT = skia.Paint(AntiAlias=True)
 
@@ -83,10 +90,11 @@ def to_classes(runs: list[Run]) -> list[int]:
 
 def _with_fonts(rng: Random, runs: list[Run], pen: Pen) -> list[tuple[str, Level, skia.Font]]:
     pieces = []
+    three = _FLAT_THREE if rng.random() < 0.25 and pen.face.has(_FLAT_THREE) else "3"
     for run in runs:
         italic = run.italic or (run.level and run.text.isalpha() and rng.random() < 0.5)
         face = pen.italic_face if italic else pen.face
-        for present, characters in groupby(run.text, face.has):
+        for present, characters in groupby(run.text.replace("3", three), face.has):
             text = "".join(characters)
             if present:
                 pieces.append((text, run.level, pen.font(face, run.level)))
@@ -95,6 +103,14 @@ def _with_fonts(rng: Random, runs: list[Run], pen: Pen) -> list[tuple[str, Level
                 other = fonts.face_with(rng, character, face.weight >= fonts.SEMIBOLD, face.italic)
                 pieces.append((character, run.level, pen.font(other, run.level)))
     return pieces
+
+
+def _advances(text: str, font: skia.Font, tracking: float, kerning: float) -> Plane:
+    advances = np.add(font.getWidths(font.textToGlyphs(text)), tracking)
+    for pairs, most in _KERNING.items():
+        for pair in pairs.finditer(text):
+            advances[pair.start()] -= kerning * most * font.getSize()
+    return advances
 
 
 def set_in_type(rng: Random, runs: list[Run], pen: Pen) -> Plane:
@@ -107,10 +123,11 @@ def set_in_type(rng: Random, runs: list[Run], pen: Pen) -> Plane:
         Level.LOWERED: size * rng.triangular(0.1, 0.5, 0.17),
     }
     tracking = size * rng.uniform(-0.04, 0.07) if rng.random() < 0.25 else 0.0
+    kerning = rng.uniform(0.3, 1) if rng.random() < 0.7 else 0.0
     x = 1.2 * size + rng.random()
     placed = []
     for text, level, font in _with_fonts(rng, runs, pen):
-        advances = np.add(font.getWidths(font.textToGlyphs(text)), tracking)
+        advances = _advances(text, font, tracking, kerning)
         if level and text[0] == "−" and rng.random() < 0.3:
             # matplotlib spaces the sign of an exponent as though it were a subtraction.
             x += 0.1 * size
