@@ -10,13 +10,14 @@ import numpy as np
 from digitizer.colors import is_grey
 from digitizer.findings import Guide, Plot, Ruler, Style
 from digitizer.geometry import Box, Mask
+from digitizer.pixels.centreline import Line
 from digitizer.pixels.dashes import dashes_along
 from digitizer.pixels.ink import LIKELY, Ink
 from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.markers import Markers
 from digitizer.pixels.shades import distances, shade_of
 
-_LEVEL = 1.0  # pixels by which the measured height of a level line varies
+_LEVEL = 0.6  # pixels by which the measured height of a level line varies
 _SPAN = 0.8  # of the plot's width or height
 _DOTTED_SHARE = 0.25  # of its length is inked, at least
 
@@ -79,15 +80,21 @@ def level_guides(
     ink: Ink, plot: Plot, lines: Sequence[StyledLine]
 ) -> tuple[list[Guide], list[StyledLine]]:
     """Lines that are level from end to end as reference lines, and the lines that are not."""
-    level = [line for line in lines if np.ptp(np.percentile(line.line.y, [2, 98])) < _LEVEL]
+    level = [line for line in lines if _is_level(line.line, ink.unit)]
     others = [line for line in lines if line not in level]
     level = [line for line in level if not _is_step(line, others)]
     guides = [
-        Guide(True, float(np.median(line.line.y)) + ink.origin[1], line.style)
+        Guide(True, float(np.median(line.line.y[line.line.seen])) + ink.origin[1], line.style)
         for line in level
         if len(line.line.x) > plot.box.width / 3
     ]
     return _off_grid(ink, guides, plot.y, plot.box), [line for line in lines if line not in level]
+
+
+def _is_level(line: Line, unit: float) -> bool:
+    """Other series may draw a traced line a little aside here and there."""
+    off = np.abs(line.y[line.seen] - np.median(line.y[line.seen]))
+    return bool((off < _LEVEL).mean() > 0.7 and np.percentile(off, 97) < unit / 2)
 
 
 def _is_step(line: StyledLine, others: Sequence[StyledLine]) -> bool:

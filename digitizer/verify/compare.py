@@ -17,6 +17,7 @@ from digitizer.pixels.shades import coverage
 from digitizer.verify.redraw import pieces_of, places_of, redrawn, redrawn_guide
 
 _PLAIN_MARKER = 0.6  # the score of a spot that a reading must account for
+_LARGE_MARKER = 0.04  # of the plot's side: a quarter of it is then 1% of an axis
 _CURVE_POINTS = 20  # a curve has no points to count, so it weighs as a usual series of markers
 
 
@@ -36,6 +37,7 @@ class Comparison:
     unsupported: Gap  # readings with no ink under them
     guessed: Gap  # readings under other ink
     crowded: Gap  # markers that overlap others of their series, among which more may hide
+    jostled: Gap  # markers that overlap any other, and are large enough for that to matter
 
     @property
     def unexplained(self) -> Gap:
@@ -57,13 +59,19 @@ def compare(
     count = max(len(contents.traces), 1)
     traces = [trace for trace in contents.traces if trace.kind != "bars"]
     checks = [_checked(ink, trace) for trace in traces]
+    markers = [(places_of(ink, t), t.style.size) for t in traces if t.kind == "points"]
+    every = np.vstack([np.zeros((0, 2)), *(at for at, _ in markers)])
+    large = _LARGE_MARKER * min(plot.box.width, plot.box.height)
     return Comparison(
         _stray_lines(ink, plot, np.any([ignored, *drawn], axis=0), count),
         _stray_markers(ink, ignored, contents),
         _summed(ink, _stray_colors(ink, contents.traces, drawn, ignored), count),
         _summed(ink, [(places, bare) for places, bare, _ in checks], count),
         _summed(ink, [(places, guessed) for places, _, guessed in checks], count),
-        _summed(ink, [_crowding(ink, trace) for trace in traces if trace.kind == "points"], count),
+        _summed(ink, [(at, _overlapped(at, at, size)) for at, size in markers], count),
+        _summed(
+            ink, [(at, _overlapped(at, every, size)) for at, size in markers if size > large], count
+        ),
     )
 
 
@@ -139,15 +147,13 @@ def _checked(ink: Ink, trace: Trace) -> tuple[Array, Mask, Mask]:
     return places, bare, np.interp(places[:, 0], marks[order, 0], inferred[order]) > 0.5
 
 
-def _crowding(ink: Ink, trace: Trace) -> tuple[Array, Mask]:
-    places = places_of(ink, trace)
-    places = places[places[:, 0].argsort()]
-    close = np.zeros(len(places), bool)
-    for step in range(1, min(len(places), 30)):
-        pair = np.hypot(*(places[step:] - places[:-step]).T) < 0.8 * trace.style.size
-        close[step:] |= pair
-        close[:-step] |= pair
-    return places, close
+def _overlapped(places: Array, among: Array, size: float) -> Mask:
+    """Which markers have another, of those `among` which they are, lying partly on them."""
+    counts = np.zeros(np.ceil(among.max(axis=0)[::-1]).astype(int).clip(0) + 1, np.float32)
+    np.add.at(counts, tuple(among.astype(int).clip(0).T[::-1]), 1)
+    side = round(1.3 * size) | 1
+    near = cv2.boxFilter(counts, -1, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    return np.asarray(near[tuple(places.astype(int).clip(0).T[::-1])] > 1.5)
 
 
 def _summed(ink: Ink, checks: Sequence[tuple[Array, Mask]], series: int) -> Gap:
