@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import statistics
 from collections.abc import Sequence
 
@@ -22,6 +23,7 @@ DASHED = 0.55
 FRAME_PADDING = 3.5
 CORNER = 3.0  # a legend that a program places keeps this close to the plot's edges
 USUAL_PITCH = 3.0
+LONG = 3.0  # a swatch that is a line, and more than a marker with a stub of one
 WIDEST_SWATCH = 8.0
 
 
@@ -69,11 +71,12 @@ def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plo
         return False  # tick labels
     if all(pair.phrase.is_number for pair in pairs) and _are_values(block, hosts[0]):
         return False
-    if len(block.pitches) > 1 and max(block.pitches) - min(block.pitches) <= ALIGNED * unit:
-        return True  # labelled points may line up, but not at even steps
     shares = [share_beyond(p.swatch, p.text_is_right, unit, scene.pixels) for p in pairs]
     if len(pairs) == 1:
         return shares[0] < DOTTED and _is_lone_entry(pairs[0], hosts[0], False)
+    # Labelled points may line up, but seldom at even steps. Lines may pass behind a legend.
+    if _is_evenly_set(block):
+        return min(shares) <= DASHED or max(pair.swatch.width for pair in pairs) > LONG * unit
     if statistics.median_low(shares) > DASHED:
         return False
     return any(pair.swatch.width > 1.5 * unit for pair in pairs) or _is_close_set(block)
@@ -121,6 +124,19 @@ def _are_values(block: Block, host: Box) -> bool:
         or max(widths) < unit / 3
         or any(abs(swatch.left - host.left) < unit / 5 for swatch in swatches)
         or max(block.gutters, default=0) > 2 * USUAL_PITCH * unit
+    )
+
+
+def _is_evenly_set(block: Block) -> bool:
+    """Judged by the names too, since data that passes by may have bent a swatch's box."""
+    of_names = [
+        below.phrase.box.centre[1] - above.phrase.box.centre[1]
+        for column in block.columns
+        for above, below in itertools.pairwise(column)
+    ]
+    return any(
+        len(steps) > 1 and max(steps) - min(steps) <= ALIGNED * block.unit
+        for steps in (block.pitches, of_names)
     )
 
 

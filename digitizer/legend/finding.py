@@ -10,7 +10,7 @@ from digitizer.findings import Entry, Legend, Plot, Scene, Word
 from digitizer.geometry import Box
 from digitizer.legend.blocks import ALIGNED, Block, Pair, are_flush, blocks_of
 from digitizer.legend.evidence import frame_of, is_legend
-from digitizer.legend.ink import ink_of, is_tinted, look_alike
+from digitizer.legend.ink import CONTRAST, ink_of, is_tinted, look_alike
 from digitizer.legend.phrases import Phrase, is_level, phrases_of
 from digitizer.legend.wording import subheadings, title_of, with_hanging_lines
 
@@ -61,7 +61,8 @@ def _best_blocks(
         for part in _parts(Block(tuple(free)), scene, plots):
             whole = _with_missed_entries(_evened(part), spare, scene)
             if is_legend(part, frame_of(whole, scene, plots), scene, plots):
-                taken.update(item for p in whole.pairs for item in (p.swatch, *p.phrase.words))
+                for pair in whole.pairs:
+                    taken.update([pair.swatch], pair.phrase.words)
                 spare[:] = [line for line in spare if line.words[0] not in taken]
                 yield whole
 
@@ -79,7 +80,7 @@ def _parts(block: Block, scene: Scene, plots: Sequence[Plot]) -> list[Block]:
         is_inside = home and home.contains(*column[0].swatch.centre)
         if home != place(first) and (
             (is_inside and home != place(parts[-1][-1]) and not frame_of(block, scene, plots))
-            or look_alike(first.swatch, column[0].swatch, scene.pixels)
+            or look_alike(first.swatch, column[0].swatch, scene.pixels, slack=1.5 * CONTRAST)
         ):
             parts.append([])
         parts[-1] += column

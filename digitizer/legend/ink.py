@@ -10,7 +10,7 @@ from digitizer.geometry import Array, Box, Picture, Rgb
 CONTRAST = 30  # of 255, between ink and paper
 
 
-def look_alike(a: Box, b: Box, pixels: Picture) -> bool:
+def look_alike(a: Box, b: Box, pixels: Picture, slack: float = CONTRAST / 2) -> bool:
     """Whether two swatches have the same size and, coarsely, the same pixels."""
     if max(abs(a.width - b.width), abs(a.height - b.height)) > 1 + a.height / 10:
         return False
@@ -18,7 +18,7 @@ def look_alike(a: Box, b: Box, pixels: Picture) -> bool:
     if not all(crop.size for crop in crops):
         return False
     one, other = (cv2.resize(crop, (8, 4), interpolation=cv2.INTER_AREA) for crop in crops)
-    return bool(cv2.absdiff(one, other).max() < CONTRAST / 2)
+    return bool(cv2.absdiff(one, other).max() < slack)
 
 
 def share_beyond(swatch: Box, leftwards: bool, unit: float, pixels: Picture) -> float:

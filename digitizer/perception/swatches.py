@@ -48,8 +48,9 @@ def find_swatches(
     for word in words:
         if _is_text(word, maps, text_height):
             written[word.box.grown(0.5, 1).slices()] = True
+    marked = list(_marked(pixels, maps, written, text_height))
     beside = [
-        _Beside(box, word, leftwards)
+        _Beside(_reconciled(box, marked, maps, text_height), word, leftwards)
         for word in words
         if abs(word.angle) < 10 and _mean(maps.swatch, word.box) < LIKELY
         for leftwards in (True, False)
@@ -60,8 +61,7 @@ def find_swatches(
     found = [one.box for one in sure] + [
         one.box for one in unsure if any(_repeats(one, other) for other in (*sure, *unsure))
     ]
-    marked = list(_marked(pixels, maps, written, text_height))
-    return _distinct([*(_reconciled(box, marked, maps, text_height) for box in found), *marked])
+    return _distinct([*found, *marked])
 
 
 def _is_text(word: Word, maps: InkMaps, text_height: float) -> bool:
@@ -137,15 +137,15 @@ def _marked(pixels: Picture, maps: InkMaps, written: Mask, unit: float) -> Itera
 
 
 def _reconciled(ink: Box, marked: Sequence[Box], maps: InkMaps, unit: float) -> Box:
-    """Either may have missed a dash. But ink of another height has strayed into the data."""
-    for box in marked:
-        if not box.intersection(ink).area:
-            continue
-        if abs(box.height - ink.height) <= unit / 2:
-            ink = Box.around([ink, box])
-        elif _mean(maps.swatch, ink) < _mean(maps.swatch, box) / 2:
-            return box
-    return ink
+    """The network may miss a dash or run a stack together, and ink may stray into the data."""
+    overlapping = [box for box in marked if box.intersection(ink).area]
+    if not overlapping:
+        return ink
+    seen = Box.around(overlapping)
+    if seen.height > ink.height + unit / 2:
+        return ink if seen.height > 2 * unit and ink.height > unit / 2 else seen
+    has_strayed = ink.height > unit / 2 and _mean(maps.swatch, ink) < _mean(maps.swatch, seen) / 2
+    return seen if has_strayed else Box.around([ink, seen])
 
 
 def _distinct(boxes: Sequence[Box]) -> tuple[Box, ...]:
@@ -189,7 +189,7 @@ def _ink(pixels: Picture, written: Mask, window: Box, paper: Array, unit: float)
     contrast = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
     mask = contrast > CONTRAST
     for ink, strength in ((mask, contrast), (mask.T, contrast.T)):
-        crossed = ink.all(axis=1)
+        crossed = strength.min(axis=1) > CONTRAST / 2
         if 0 < crossed.sum() <= unit / 2:
             ink[crossed] = strength[crossed] > strength[crossed].min(axis=1)[:, None] + CONTRAST
     return _Ink(mask & ~written[rows, columns], columns.start, rows.start)

@@ -78,9 +78,9 @@ def _gap_to_point(label: Phrase, x: float, y: float, size: float) -> float:
 
 
 def names_of_traces(
-    traces: Sequence[Trace], labels: Sequence[Phrase], plot: Plot, scene: Scene
+    traces: Sequence[Trace], labels: Sequence[Phrase], plot: Plot, scene: Scene, named: int
 ) -> dict[int, Naming]:
-    """By the place of each trace that a label names, that label."""
+    """By the place of each trace that a label names, that label. `named` others have names."""
     paths = [_path(trace, scene.text_height) for trace in traces]
     names = _without_values(labels, traces, plot)
     if not names or not traces:
@@ -107,7 +107,7 @@ def names_of_traces(
     }
     # Plain text near a line or two is a note. Names come in a set, one for most series.
     near = int((costs.min(axis=0) < BESIDE).sum())
-    if len(chosen) < max(2, len(traces) / 2, near / 2):
+    if len(chosen) < max(1 if named else 2, len(traces) / 2, near / 2):
         chosen = {row: chosen[row] for row in sure}
     others = _others(names, chosen)
     return {

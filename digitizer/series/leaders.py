@@ -39,7 +39,7 @@ def leader_tip(label: Phrase, scene: Scene) -> Array | None:
         # A data line that passes by goes on behind its nearest point too.
         passes = _runs(thick, start, -direction[None], unit)[0] > unit / 2
         if SHORTEST * unit < length < LONGEST * unit - 2 and points_away and not passes:
-            return tip + np.array([columns.start, rows.start])
+            return np.asarray(np.add(tip, (columns.start, rows.start)))
     return None
 
 

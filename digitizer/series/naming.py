@@ -79,7 +79,9 @@ def _with_labels(
         if not trace.name and all(key in forms for key in trace.keys)
     ]
     named = list(traces)
-    for row, naming in names_of_traces([traces[p] for p in places], labels, plot, scene).items():
+    nameless = [traces[place] for place in places]
+    namings = names_of_traces(nameless, labels, plot, scene, len(traces) - len(nameless))
+    for row, naming in namings.items():
         color = traces[places[row]].style.color
         # Where a legend explains the dashes, one label speaks for all lines of its colour.
         fellows = [p for p in places if distance(traces[p].style.color, color) < keying.ONE_COLOR]

@@ -171,7 +171,10 @@ def _mark_at(piece: list[Mark], x: float) -> Mark:
 
     def level(heights: list[float | None]) -> float | None:
         known = [(m.x, h) for m, h in zip(piece, heights, strict=True) if h is not None]
-        return float(np.interp(x, *zip(*known, strict=True))) if known else None
+        if not known:
+            return None
+        places, levels = np.transpose(known)
+        return float(np.interp(x, places, levels))
 
     return replace(
         nearest,

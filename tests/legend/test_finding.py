@@ -87,12 +87,12 @@ def test_a_subheading_starts_a_group(legends_in):
         "Large": {"color": "C1"},
         "Split": {"linestyle": ""},
         "Train": {"color": "k"},
-        "Test": {"color": "k", "linestyle": "--"},
+        "Held out": {"color": "k", "linestyle": "--"},
     }
     axes.legend([Line2D([], [], **look) for look in looks.values()], list(looks), loc="upper left")
     (legend,) = legends_in(figure)
     groups = [(entry.name, entry.group) for entry in legend.entries]
-    assert groups == [("Small", 0), ("Large", 0), ("Train", 1), ("Test", 1)]
+    assert groups == [("Small", 0), ("Large", 0), ("Train", 1), ("Held out", 1)]
 
 
 def test_names_at_the_ends_of_lines_are_no_legend(legends_in):

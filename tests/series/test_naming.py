@@ -127,3 +127,44 @@ def test_guides_are_named_by_key_or_by_label():
     found = named([curve(HIGH)], keys, [word("chance", 300, 322)], guides)
     assert [guide.name for guide in found.guides] == ["oracle", "chance"]
     assert not found.warnings
+
+
+def test_an_exact_series_needs_no_name_unless_one_is_left_over():
+    traces, note = [curve(HIGH), curve(LOW, RED)], [word("fit", 200, 290)]
+    assert codes(named(traces, picture=scene(resolution=0.02))) == []
+    assert codes(named(traces, words=note, picture=scene(note, 0.02))) == ["unnamed-series"]
+
+
+def test_a_curve_that_was_read_in_parts_is_one_series_in_pieces():
+    parts = [curve([(60, 150), (200, 120)]), curve([(260, 110), (400, 100)])]
+    (whole,) = named(parts, [key("a", BLUE, line="solid")]).traces
+    assert [(mark.x, mark.segment) for mark in whole.marks] == [
+        (60, 1),
+        (200, 1),
+        (260, 2),
+        (400, 2),
+    ]
+
+
+def test_curves_over_the_same_x_stay_apart_though_they_look_alike():
+    found = named([curve(HIGH), curve(LOW)], [key("a", BLUE, line="solid")])
+    assert (len(found.traces), codes(found)) == (2, ["unnamed-series"])
+
+
+def test_numbers_name_lines_unless_they_are_their_last_values():
+    traces = [curve(HIGH), curve(LOW, RED)]
+    for texts, expected in ((["2010", "2020"], ["2010", "2020"]), (["83", "33"], [None, None])):
+        words = [word(texts[0], 410, 100), word(texts[1], 410, 250)]
+        assert names_by_height(named(traces, words=words)) == expected
+
+
+def test_an_entry_for_a_band_or_for_all_series_needs_no_series():
+    keys = [key("a", BLUE), key("b", RED), key("95%", GREEN), key("MATH", BLACK, group=1)]
+    contents = Contents((curve(HIGH), curve(LOW, RED)), shade_keys=(keys[2],))
+    assert not name_traces(contents, plot(), keys, (), scene()).warnings
+
+
+def test_a_doubtful_digit_in_a_name_is_reported_and_a_doubtful_letter_is_not():
+    for guess, expected in (("Pythia 76M", ["unread-name"]), ("Pythla 70M", [])):
+        words = [word("Pythia 70M", 410, 100, confidence=0.45, guesses=(guess,))]
+        assert codes(named([curve(HIGH)], words=words)) == expected
