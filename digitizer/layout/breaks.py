@@ -37,7 +37,7 @@ def _across_break(upper: Frame, lower: Frame, survey: Survey) -> Frame | None:
         return None
     rules = survey.bearing(True).parallel
     spanning = rules.shared(along(upper.box, True)) > 0.9 * upper.box.width
-    if (spanning & (rules.width > 0) & (abs(rules.at - gap.start) < 1.5)).any():
+    if (spanning & (rules.width > 0) & rules.within(gap, 1.5)).any():
         return None
     axis = broken_axis(upper.y.scale.axis, lower.y.scale.axis, gap.start, gap.end)
     if axis is None:

@@ -1,4 +1,4 @@
-"""Chooses among proposed plot areas: the best first, and none that takes another's room or labels."""
+"""Chooses among proposed plot areas: the best first, none with another's room or labels."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def _is_spent(run: Run, spent: set[int]) -> bool:
 
 
 def _is_credible(frame: Frame, survey: Survey) -> bool:
-    """Weak labels, or those of what may be a table, make a plot only around ink that is neither text nor rules."""
+    """Weak labels, or what may be a table, need some ink that is neither text nor rules."""
     sure = frame.score >= SURE_SCORE and survey.text_share(frame.box) < TABLE_TEXT
     return sure or survey.ink_share(frame.box) > LEAST_INK
 
@@ -86,6 +86,8 @@ def _nested(newcomer: Frame, rival: Frame) -> Frame | None:
     """The larger of two plots with the smaller as its inset, if it is one."""
     small, large = sorted((newcomer, rival), key=lambda frame: frame.box.area)
     if small.lent or overlap(small.box, large.box) < 0.85 or small.box.area > 0.5 * large.box.area:
+        return None
+    if set(small.own_runs) & set(large.lent):
         return None
     inset = Box.around([small.box, *(word.box for run in small.own_runs for word in run.words)])
     if any(overlap(inset, known) > 0.5 for known in large.insets):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from digitizer.errors import UsageError
 from digitizer.findings import Plot, Ruler, Scene
 from digitizer.geometry import Array
@@ -50,7 +52,9 @@ def _hinted(
             f"give them with --{name}-ticks"
         )
     labels = [Label(text, pixel, LOOSE * scene.text_height) for text, pixel in printed]
-    scale = read_scale(labels, marks_of(classes, bearing, span), kind)
+    scale = read_scale(
+        labels, marks_of(classes, bearing, span, np.array([pixel for _, pixel in printed])), kind
+    )
     scale = _checked(scale, labels, name, kind, given=bool(texts))
     axis = replace(scale.axis, title=old.axis.title if old else None)
     if old and axis.scale == "linear" and old.words[-1].text not in dict(old.labels):

@@ -20,6 +20,8 @@ OFF_CENTRE = 0.55  # between a label's middle and its tick
 RESTING = 1.4  # between a label's middle and a grid line that it rests on
 LOOSE = 0.3  # how well a label with no tick tells its place
 
+CLEARLY_BETTER = 1.12  # what a later class of marks must win by
+
 
 @dataclass(frozen=True, slots=True)
 class Places:
@@ -74,25 +76,28 @@ def find_places(
         return loose
     height = float(np.median([word.height for word in words]))
     off_centre = _off_centre(words, bearing, extent) * height
-    pixels, tied = np.empty(0), np.zeros(len(words), bool)
+    pixels, tied, best = np.array(loose.pixels), np.zeros(len(words), bool), 0.0
     for members, centres in product(classes, anchors(words, bearing.level)):
         tie = _tied(centres, members, words, bearing.level, height, off_centre)
-        if tie[1].sum() > 1.3 * tied.sum():
-            pixels, tied = tie
-        if 1.3 * tied.sum() >= len(words):
+        quality = tie[1].mean() * (1 - 0.4 * float(np.abs(tie[0] - centres).mean()) / height)
+        if quality > CLEARLY_BETTER * best:
+            (pixels, tied), best = tie, quality
+        if CLEARLY_BETTER * best >= 1:
             break
-    marks = marks_of(classes, bearing, extent)
+    marks = marks_of(classes, bearing, extent, pixels[tied])
     if tied.sum() < max(0.5 * len(words), min(2, len(words))):
         return Places(loose.pixels, loose.tolerances, 0, marks)
     return Places(tuple(pixels.tolist()), loose.tolerances, int(tied.sum()), marks)
 
 
-def marks_of(classes: Sequence[Array], bearing: Bearing, extent: Span) -> Marks:
+def marks_of(classes: Sequence[Array], bearing: Bearing, extent: Span, named: Array) -> Marks:
+    """All marks of an axis. The major ones are the first class that has most of those `named`."""
     if not classes:
         return NO_MARKS
     places = max(classes, key=len)
     places = places[(places > extent.start - bearing.unit) & (places < extent.end + bearing.unit)]
-    major = places[np.abs(places[:, None] - classes[0]).min(axis=1) < 1]
+    first = next((c for c in classes if 2 * np.isin(named, c).sum() >= len(named)), classes[0])
+    major = places[np.abs(places[:, None] - first).min(axis=1) < 1]
     precision = max(1.1 * bearing.resolution, 0.0015 * extent.length)
     return Marks(tuple(places.tolist()), tuple(major.tolist()), precision)
 

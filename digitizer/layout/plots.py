@@ -5,13 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from digitizer.findings import Plot, Scene
+from digitizer.geometry import Box
+from digitizer.layout.bearings import Span, along, box_of
 from digitizer.layout.breaks import with_breaks_joined
 from digitizer.layout.frames import choose_frames
 from digitizer.layout.margins import fitted_box
 from digitizer.layout.proposals import Frame
 from digitizer.layout.rulers import ruler_of, unread_axis
+from digitizer.layout.runs import Run
 from digitizer.layout.survey import Survey
 from digitizer.layout.unscaled import unscaled_frames
+from digitizer.model import PanelWarning
+
+FURTHER_AXIS = PanelWarning(
+    "further-axis", "a further y axis is not read, so a series that belongs to it has wrong values"
+)
 
 
 def find_plots(scene: Scene) -> list[Plot]:
@@ -30,8 +38,30 @@ def find_plots(scene: Scene) -> list[Plot]:
         missing = [unread_axis(name) for name, ruler in (("x", x), ("y", y)) if ruler is None]
         # Numbers printed on bars may yet stand in for the one axis.
         warnings = tuple(missing) if not frame.score else ()
+        if _has_further_axis(frame, spent, survey):
+            warnings += (FURTHER_AXIS,)
         plots.append(Plot(box, x, y, y2, frame.insets, warnings=warnings))
     return plots
+
+
+def _has_further_axis(frame: Frame, spent: set[int], survey: Survey) -> bool:
+    """Whether a scale that no plot uses stands beside a plot, and is not that of a colour bar."""
+    height, unit = along(frame.box, level=False), survey.unit
+    return any(
+        run.is_proven
+        and not run.level
+        and not run.ids & spent
+        and 2 * unit < -along(frame.box, True).shared(Span(run.edge, run.edge)) < 12 * unit
+        and abs(run.extent.length - height.length)
+        < unit
+        > height.length - height.shared(run.extent)
+        and survey.ink_share(_behind(run, unit), survey.paper(survey.whole)) < 0.3
+        for run in survey.runs
+    )
+
+
+def _behind(run: Run, unit: float) -> Box:
+    return box_of(run.extent, Span(*sorted((run.edge, run.edge + run.facing * unit))), run.level)
 
 
 def _in_reading_order(frames: Sequence[Frame]) -> list[Frame]:

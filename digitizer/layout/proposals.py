@@ -64,7 +64,18 @@ def paired(x: Run, y: Run, survey: Survey) -> Frame | None:
     y_score = y.score - _misplacement(y, x, box, survey.unit)
     if min(x_score, y_score) <= 0:
         return None
-    return Frame(box, x, y, _score(x_score, y_score, box, survey))
+    swallowed = any(_divides(run, box, x.ids | y.ids, survey.unit) for run in survey.runs)
+    return Frame(box, x, y, _score(x_score, y_score, box, survey) - 6 * swallowed)
+
+
+def _divides(run: Run, box: Box, own: frozenset[int], unit: float) -> bool:
+    """Whether another panel's axis runs right through a box."""
+    return (
+        run.is_proven
+        and across(box, run.level).holds(run.inner, -2 * unit)
+        and along(box, run.level).shared(run.extent) > 0.7 * along(box, run.level).length
+        and not run.ids & own
+    )
 
 
 def borrowing(
@@ -126,7 +137,7 @@ def _side(run: Run, other: Run, survey: Survey) -> Span:
     """`own_side`, made to end at the other axis unless the two cross."""
     ends = list(own_side(run, other.extent, survey))
     which, inwards = int(other.facing < 0), other.facing
-    ends[1 - which] = _at_far_wall(ends[1 - which], other, run.extent, survey)
+    ends[1 - which] = _at_wall(ends[1 - which], inwards, other, run.extent, survey)
     overshoot = inwards * (other.edge - ends[which])
     if other.spine is None:
         if overshoot < 1.5 * survey.unit:
@@ -138,11 +149,11 @@ def _side(run: Run, other: Run, survey: Survey) -> Span:
     return Span(*ends)
 
 
-def _at_far_wall(end: float, run: Run, breadth: Span, survey: Survey) -> float:
-    """The side of the frame that faces `run`, if one stands just short of `end`."""
+def _at_wall(end: float, outwards: int, run: Run, breadth: Span, survey: Survey) -> float:
+    """A line like the spine of `run` just short of `end`, where a tick has drawn the end out."""
     rules = survey.bearing(run.level).parallel
-    short = run.facing * (end - rules.at)
-    walls = (short > 0) & (short < survey.unit) & (rules.width > 0)
+    short = outwards * (end - rules.at)
+    walls = (short > -1) & (short < survey.unit) & (rules.width > 0)
     walls &= rules.shared(run.extent) > 0.9 * run.extent.length
     if run.spine is None or not walls.any():
         return end
@@ -184,18 +195,21 @@ def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:
 def _beside(frame: Frame, run: Run, survey: Survey) -> Frame | None:
     """The plot that has `run` for one axis and takes the other from `frame`."""
     lent, kin, unit = frame.run(not run.level), frame.run(run.level), survey.unit
-    if lent is None or kin is None or run.facing != kin.facing or not (run.numeric or lent.numeric):
-        return None
-    if min(abs(run.inner - kin.inner) / 1.5, abs(run.edge - kin.edge) / 0.5) > unit:
+    if lent is None or kin is None or not (run.numeric or lent.numeric):
         return None
     like, breadth = along(frame.box, run.level), across(frame.box, run.level)
+    in_line = run.facing == kin.facing and abs(run.inner - kin.inner) < 1.5 * unit
+    on_side = run.spine is not None and abs(run.spine - breadth[run.facing < 0]) < 0.5 * unit
+    if not (in_line or (on_side and (run.numeric or run.facing == kin.facing))):
+        return None
     if like.shared(run.extent) > 0.5 * run.extent.length:
         return None
     own = own_side(run, breadth, survey)
-    if abs(np.ptp(run.places.pixels) - np.ptp(kin.places.pixels)) < 0.3 * unit < run.step:
+    if run.spine is not None:
+        own = Span(*(_at_wall(own[i], 2 * i - 1, lent, own, survey) for i in (0, 1)))
+    elif [label.text for label in run.labels] == [label.text for label in kin.labels]:
         shift = run.places.pixels[0] - kin.places.pixels[0]
-        if run.spine is None or abs(own.length - like.length) < unit:
-            own = Span(like.start + shift, like.end + shift)
+        own = Span(like.start + shift, like.end + shift)
     if own.length < SHORTEST_AXIS * unit:
         return None
     box = box_of(own, breadth, run.level)

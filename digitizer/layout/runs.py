@@ -29,6 +29,7 @@ from digitizer.scales.reading import read_scale
 
 MOST_WORDS = 900  # more are a page of text, of which the numbers are enough
 MOST_STRETCHES = 1000  # a figure of 30 panels has about 500; noise has any number
+PROVEN = 6.0
 LEGIBLE = 0.3  # the confidence that a third of an axis's labels reach
 
 
@@ -59,6 +60,12 @@ class Run:
         return self.facing == (-1 if self.level else 1)
 
     @cached_property
+    def is_proven(self) -> bool:
+        """A scale on a spine with ticks, which is no accident."""
+        marked = self.places.marked >= max(3, 0.7 * len(self.labels))
+        return self.numeric and self.spine is not None and marked and self.score >= PROVEN
+
+    @cached_property
     def step(self) -> float:
         """The widest gap between two labels."""
         return float(np.diff(self.places.pixels).max(initial=0))
@@ -76,12 +83,26 @@ def find_runs(scene: Scene, bearing: Bearing) -> list[Run]:
     for stretch in islice(stretches, MOST_STRETCHES):
         key = (*map(id, stretch.words), stretch.facing, *map(round, stretch.extent))
         if stretch.words and stretch.extent.length > bearing.unit and key not in runs:
-            runs[key] = _run_of(stretch, bearing, words)
+            runs[key] = _without_neighbours(stretch, bearing, words)
     return [run for run in runs.values() if run and run.score > 0]
 
 
 def _is_legible(lane: Sequence[Word]) -> bool:
     return 3 * sum(word.confidence >= LEGIBLE or word.foreign for word in lane) >= len(lane)
+
+
+def _without_neighbours(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run | None:
+    """The run, less a label at its very end that belongs to the panel stacked against it."""
+    run = _run_of(stretch, bearing, others)
+    if run is None or run.level or run.spine is None or len(run.labels) < 4:
+        return run
+    if run.scale.axis.scale in ("other", "category") and mostly_numbers(run.labels):
+        for end, words in ((0, stretch.words[1:]), (-1, stretch.words[:-1])):
+            if abs(run.places.pixels[end] - run.extent[end]) < bearing.unit:
+                rest = _run_of(stretch._replace(words=words), bearing, others)
+                if rest and rest.scale.axis.scale == "linear" and not rest.scale.doubts:
+                    return rest
+    return run
 
 
 def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run | None:

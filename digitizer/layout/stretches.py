@@ -46,8 +46,8 @@ class Lane:
     def stretches(self) -> Iterator[Stretch]:
         """The parts of the lane that one axis may cover, for a plot on either side of it."""
         unit = self.bearing.unit
-        for facing in (1, -1):
-            spines = self._spines(facing)
+        sides = {facing: self._spines(facing) for facing in (1, -1)}
+        for facing, spines in sides.items():
             for span, at in spines:
                 for piece in dict.fromkeys((span, *self._divided(span, at))):
                     words = self._within(piece, OVERHANG * unit)
@@ -55,7 +55,8 @@ class Lane:
             # With no spine to speak for them, only numbers make an axis on the unusual side.
             usual = facing == (-1 if self.bearing.level else 1)
             for hull in self._scales + (self._clusters if usual else []):
-                beside = any(self._covers(span, hull) for span, _ in spines)
+                lines = spines if usual else spines + sides[-facing]
+                beside = any(self._covers(span, hull) for span, _ in lines)
                 if hull.length >= 0.6 * SHORTEST_AXIS * unit and not beside:
                     penalty = 4.0 * self._bridges(hull, [span for span, _ in spines])
                     yield Stretch(self._within(hull, 0.1), facing, hull, None, penalty)
@@ -124,7 +125,7 @@ class Lane:
 
     @cached_property
     def _clusters(self) -> list[Span]:
-        """The lane cut at its wide gaps, its evenly spaced parts, and its numbers if they are two."""
+        """The lane cut at its wide gaps, its evenly spaced parts, and its numbers if only two."""
         pixels = self.places.pixels
         numbers = [p for word, p in zip(self.words, pixels, strict=True) if numerals(word.text)]
         found = [Span(*numbers)] if len(numbers) == 2 else []

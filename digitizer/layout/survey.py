@@ -79,8 +79,8 @@ class Survey:
         ink: Mask = (blank == 0) & self._plain[box.slices()]
         return ink
 
-    def ink_share(self, box: Box) -> float:
-        ink = self.ink(box)
+    def ink_share(self, box: Box, paper: Array | None = None) -> float:
+        ink = self.ink(box, paper)
         return float(ink.mean()) if ink.size else 0.0
 
     def paper(self, box: Box) -> Array:

@@ -132,9 +132,9 @@ def _claims(blocks: Sequence[Block], plots: Sequence[Plot], unit: float) -> Iter
             else:
                 continue
             # Lettered titles stand all above their panels or all below them.
-            if _LETTER_FIRST.match(block.text) and not inside:
-                if captioned != (block.box.top > plot.box.bottom):
-                    continue
+            lettered = not inside and _LETTER_FIRST.match(block.text)
+            if lettered and captioned != (block.box.top > plot.box.bottom):
+                continue
             yield from (_Claim(cost, number, role, (index,)) for role, cost in costs)
         if len(plots) > 1 and not inside:
             whole = replace(plots[0], box=Box.around(p.box for p in plots), y2=plots[-1].y2)

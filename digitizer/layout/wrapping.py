@@ -1,4 +1,4 @@
-"""Makes one label of each category: lines that wrap are joined, and labels that touch are parted."""
+"""Makes one label of each category: joins lines that wrap, and parts labels that touch."""
 
 from __future__ import annotations
 

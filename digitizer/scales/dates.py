@@ -52,7 +52,7 @@ class Dates(NamedTuple):
 
 
 def read_dates(texts: Sequence[str], note: str = "") -> Iterator[Dates]:
-    """The labels as dates, in each order of fields. `note` is text nearby that may give the year."""
+    """The labels as dates, in each order of fields. `note` may give the year."""
     parsed = [partials(text) for text in texts]
     given = next(filter(None, partials(note)), Partial())
     for order in range(max(map(len, parsed))):

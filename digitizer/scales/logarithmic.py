@@ -57,8 +57,8 @@ def decade_from_marks(value: float, pixel: float, marks: Array) -> tuple[float, 
     amount = math.log10(value)
     round_amounts = (STEPS[:-1] + math.floor(amount) + np.arange(-2, 2)[:, None]).ravel() - amount
     round_amounts = round_amounts[np.abs(round_amounts) > 1e-9]
-    farthest = marks[np.abs(marks - pixel).argmax()] - pixel
-    slopes = farthest / round_amounts
+    farthest = marks[np.abs(marks - pixel).argsort()[-3:]] - pixel  # the frame's sides among them
+    slopes = (farthest[:, None] / round_amounts).ravel()
     offsets = pixel - slopes * amount
     misses = _misses(marks, slopes, offsets)
     # A shorter decade hits as many marks by chance, but expects more than are drawn.

@@ -169,9 +169,10 @@ def _decimals(digits: str) -> Iterator[tuple[float, float, float]]:
     for mark, cost in ((".", 0.0), (",", UNUSUAL)):
         whole, _, fraction = digits.replace("·", mark).partition(mark)
         whole, fraction = re.sub("[.,' ]", "_", whole), fraction.replace(" ", "")
-        if ("_" not in whole or _GROUPED.fullmatch(whole)) and (not fraction or fraction.isdigit()):
-            if mark == "." or re.search("[.,]", digits):
-                yield float(f"{whole or 0}.{fraction}"), 10.0 ** -len(fraction), cost
+        grouped = "_" not in whole or _GROUPED.fullmatch(whole)
+        distinct = mark == "." or re.search("[.,]", digits)
+        if grouped and distinct and (not fraction or fraction.isdigit()):
+            yield float(f"{whole or 0}.{fraction}"), 10.0 ** -len(fraction), cost
 
 
 def _with_suffix(numeral: Numeral, suffix: str, currency: str) -> Iterator[Numeral]:

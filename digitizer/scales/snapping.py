@@ -43,9 +43,10 @@ def snapped(fit: Fit, pixels: Array, tolerances: Array, marks: Marks) -> Fit:
     by_label = np.maximum.reduceat(earned, np.flatnonzero(np.diff(labels, prepend=-1)), axis=1)
     best = by_label.sum(axis=1).argmax()
     on_marks = (earned[best] > 0) & np.isin(earned[best], by_label[best])
-    if on_marks.sum() < min(len(rows), max(3, 0.4 * len(rows))):
-        if len(rows) > 3 or len(set(labels)) > 2:  # any two marks lie on a line
-            return fit
+    # Any two marks lie on a line, so two will do only where there are no more to be had.
+    needed = min(len(set(labels)), 3) if len(rows) <= 3 else max(3, 0.4 * len(rows))
+    if on_marks.sum() < needed:
+        return fit
     slope, offset = least_squares(amount[on_marks], place[on_marks], np.ones(on_marks.sum()))
     score = fit.score + WORTH * float(on_marks.sum())
     return replace(fit, slope=slope, offset=offset, score=score, marked=int(on_marks.sum()))
