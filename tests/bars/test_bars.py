@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -48,6 +50,7 @@ FILLS = {
     "thickly outlined": [{"edgecolor": "k", "linewidth": 2}] * 3,
     "black and white": [{"color": c, "edgecolor": "k"} for c in ("w", "0.6", "k")],
     "hollow": [{"fill": False, "edgecolor": c} for c in ("red", "blue", "green")],
+    "slanted": [{"color": "w", "edgecolor": "k", "hatch": h} for h in ("///", "\\\\\\", "xxx")],
     "hatched": [{"color": "w", "edgecolor": "k", "hatch": h} for h in ("///", "\\\\\\", "---")],
 }
 
@@ -111,7 +114,7 @@ def test_bars_two_pixels_long_are_found():
     assert [point.y for point in points] == pytest.approx([100, 0.8, 1.5, 40], abs=0.3)
 
 
-@pytest.mark.parametrize("fill", ["plain", "hatched"])
+@pytest.mark.parametrize("fill", ["plain", "black and white", "slanted"])
 def test_a_stack_gives_the_length_of_each_segment(fill):
     _, axes = new_chart()
     bottom = np.zeros(4)
@@ -167,3 +170,48 @@ def test_bars_that_end_under_an_opaque_legend_are_in_doubt():
     axes.set_ylim(0, 85)
     axes.legend(ncols=3, loc="upper center", framealpha=1)
     assert {warning.code for warning in staged(axes).read().warnings} == {"doubtful-bars"}
+
+
+def test_bars_cut_off_by_the_frame_are_in_doubt():
+    axes = grouped(FILLS["plain"])
+    axes.get_legend().remove()
+    axes.set_ylim(0, 72)
+    assert {warning.code for warning in staged(axes).read().warnings} == {"doubtful-bars"}
+
+
+def test_hatched_bars_with_dashed_outlines():
+    styles = [style | {"linestyle": "--"} for style in FILLS["slanted"]]
+    assert table(staged(grouped(styles))) == expected(close=1)
+
+
+def test_a_cap_between_two_taller_bars_is_not_the_end_of_a_bar():
+    values = {"A": [90.0] * 4, "B": [30.0, 40.0, 50.0, 60.0], "C": [80.0] * 4}
+    axes = grouped(FILLS["black and white"], values=values, yerr=9, capsize=6)
+    assert table(staged(axes)) == expected(values)
+
+
+def test_a_curve_across_the_gaps_makes_no_bars():
+    _, axes = new_chart()
+    axes.bar(LABELS, VALUES["A"], 0.5, edgecolor="k")
+    axes.plot(LABELS, [20, 22, 18, 25], "ko-")
+    assert table(staged(axes)) == {0: expected()["A"]}
+
+
+def test_bars_are_followed_out_of_a_plot_area_that_was_guessed_too_small():
+    _, axes = new_chart()
+    axes.bar(LABELS, VALUES["A"])
+    axes.spines[:].set_visible(False)
+    chart = staged(axes)
+    chart.plot = replace(chart.plot, box=chart.plot.box._replace(top=chart.plot.box.top + 50))
+    assert table(chart) == {0: expected()["A"]}
+
+
+def test_histograms_that_are_only_outlines():
+    counts = {"red": [2, 9, 17, 30, 24, 11, 5, 3], "blue": [6, 14, 8, 4, 12, 21, 27, 10]}
+    _, axes = new_chart()
+    for color, heights in counts.items():
+        axes.stairs(heights, range(9), color=color, linewidth=1.5)
+    found = sorted(staged(axes).series().values(), key=lambda points: points[0].y)
+    for points, heights in zip(found, counts.values(), strict=True):
+        assert [point.y for point in points] == pytest.approx(heights, abs=0.2)
+        assert [point.x for point in points] == pytest.approx(np.arange(8) + 0.5, abs=0.05)

@@ -35,13 +35,32 @@ def squares_in_a_black_grid(axes):
     axes.grid(color="k")
 
 
+def survival_curve(axes):
+    axes.step(range(9), [10, 9, 7, 6.5, 5, 3, 2.5, 1, 0.5])
+
+
+def crossing_lines(axes):
+    for shift in range(4):
+        axes.plot(X, np.sin(X + shift), "o-", markersize=4)
+    axes.grid()
+
+
 def bubbles(axes):
     axes.scatter(range(5), [3, 5, 4, 6, 2], s=[400, 900, 1500, 700, 2000], alpha=0.5)
     axes.margins(0.2)
 
 
 @pytest.mark.parametrize(
-    "draw", [shaded_regions, band, fill_under_a_line, squares_in_a_black_grid, bubbles]
+    "draw",
+    [
+        shaded_regions,
+        band,
+        fill_under_a_line,
+        squares_in_a_black_grid,
+        survival_curve,
+        crossing_lines,
+        bubbles,
+    ],
 )
 def test_no_bars_and_no_warning(draw):
     _, axes = new_chart()
