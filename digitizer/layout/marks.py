@@ -74,6 +74,9 @@ def find_places(
     loose = unmarked_places(words, bearing.level)
     if not classes:
         return loose
+    if (middles := _between_borders(next(anchors(words, bearing.level)), classes)) is not None:
+        marks = marks_of([middles], bearing, extent, middles)
+        return Places(tuple(middles.tolist()), loose.tolerances, len(words), marks)
     height = float(np.median([word.height for word in words]))
     off_centre = _off_centre(words, bearing, extent) * height
     pixels, tied, best = np.array(loose.pixels), np.zeros(len(words), bool), 0.0
@@ -88,6 +91,18 @@ def find_places(
     if tied.sum() < max(0.5 * len(words), min(2, len(words))):
         return Places(loose.pixels, loose.tolerances, 0, marks)
     return Places(tuple(pixels.tolist()), loose.tolerances, int(tied.sum()), marks)
+
+
+def _between_borders(pixels: Array, classes: Sequence[Array]) -> Array | None:
+    """The middles of the labels' slots, where the marks are borders with a label between each."""
+    for borders in classes:
+        if len(borders) == len(pixels) + 1 > 2:
+            widths = np.diff(borders)
+            shares = (pixels - borders[:-1]) / widths
+            if np.ptp(widths) < 0.05 * widths.mean() + 1 and np.abs(shares - 0.5).max() < 0.22:
+                middles: Array = borders[:-1] + widths / 2
+                return middles
+    return None
 
 
 def marks_of(classes: Sequence[Array], bearing: Bearing, extent: Span, named: Array) -> Marks:
@@ -136,6 +151,7 @@ def mark_classes(
     ticks = short & drawn
     major = np.sort(length[ticks])[int(0.92 * (ticks.sum() - 1) + 0.5)] if ticks.any() else 0.0
     apart = np.abs(at[:, None] - at[drawn]).min(axis=1, initial=np.inf) > 0.3 * unit
+    apart &= np.abs(at - extent.middle) > extent.length / 2 - unit  # only a tint's outer edges
     chosen = (ticks & (length >= 0.8 * major), ticks, ~short & drawn, drawn | (~short & apart))
     distinct = {members.tobytes(): members for members in chosen if members.any()}
     return [_distinct(at[members]) for members in distinct.values()]

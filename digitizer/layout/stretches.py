@@ -21,6 +21,8 @@ from digitizer.scales.dates import partials
 from digitizer.scales.numerals import numerals
 from digitizer.scales.reading import agreeing_labels
 
+SEVERAL_PANELS = 4.0  # the penalty for labels that seem to be those of more than one
+DARK = 110  # the grey level of a frame, and of few grids
 OVERHANG = 0.8  # text heights by which a label may lie past the end of its spine
 
 
@@ -49,16 +51,20 @@ class Lane:
         sides = {facing: self._spines(facing) for facing in (1, -1)}
         for facing, spines in sides.items():
             for span, at in spines:
-                for piece in dict.fromkeys((span, *self._divided(span, at))):
-                    words = self._within(piece, OVERHANG * unit)
-                    yield Stretch(words, facing, piece, at, self._cost_of_cutting(piece))
+                pieces = list(self._divided(span, at))
+                if len(pieces) > 1:
+                    slack = OVERHANG * unit if self._scales else 0.0
+                    for piece in pieces:
+                        yield Stretch(self._within(piece, slack), facing, piece, at)
+                penalty = self._cost_of_cutting(span) + SEVERAL_PANELS * (len(pieces) > 2)
+                yield Stretch(self._within(span, OVERHANG * unit), facing, span, at, penalty)
             # With no spine to speak for them, only numbers make an axis on the unusual side.
             usual = facing == (-1 if self.bearing.level else 1)
             for hull in self._scales + (self._clusters if usual else []):
                 lines = spines if usual else spines + sides[-facing]
                 beside = any(self._covers(span, hull) for span, _ in lines)
                 if hull.length >= 0.6 * SHORTEST_AXIS * unit and not beside:
-                    penalty = 4.0 * self._bridges(hull, [span for span, _ in spines])
+                    penalty = SEVERAL_PANELS * self._bridges(hull, [span for span, _ in spines])
                     yield Stretch(self._within(hull, 0.1), facing, hull, None, penalty)
 
     def _cost_of_cutting(self, span: Span) -> float:
@@ -73,11 +79,8 @@ class Lane:
 
     def _bridges(self, hull: Span, spines: Sequence[Span]) -> bool:
         """Whether labels stand along two separate spines, and so belong to two panels."""
-        labelled = [
-            span
-            for span in spines
-            if sum(hull.holds(p) and span.holds(p) for p in self.places.pixels) > 1
-        ]
+        held = [pixel for pixel in self._label_pixels if hull.holds(pixel, self.bearing.unit)]
+        labelled = [span for span in spines if sum(map(span.holds, held)) > 1]
         return any(one.shared(other) < 0 for one, other in combinations(labelled, 2))
 
     def _covers(self, span: Span, hull: Span) -> bool:
@@ -110,6 +113,17 @@ class Lane:
                 yield Span(min(ends), max(ends)), beside[0][1]
 
     @cached_property
+    def _groups(self) -> list[list[Word]]:
+        return stacked(self.words, self.bearing.level)
+
+    @cached_property
+    def _label_pixels(self) -> Sequence[float]:
+        """The places of the labels, where those of several lines count as one."""
+        if len(self._groups) == len(self.words):
+            return self.places.pixels
+        return unmarked_places(list(map(merged, self._groups)), self.bearing.level).pixels
+
+    @cached_property
     def _scales(self) -> list[Span]:
         """Where three labels or more share a scale."""
         labels = labels_of(self.words, self.places)
@@ -118,9 +132,16 @@ class Lane:
             part = pending.pop()
             if sum(bool(numerals(label.text) or partials(label.text)) for label in part) < 3:
                 continue
-            if len(agreeing := _unbroken(agreeing_labels(part))) >= 3:
-                found.append(Span(part[agreeing[0]].pixel, part[agreeing[-1]].pixel))
-                pending += [part[: agreeing[0]], part[agreeing[-1] + 1 :]]
+            agreeing = _unbroken(agreeing_labels(part))
+            if len(agreeing) < 3:
+                continue
+            first, last = agreeing[0], agreeing[-1]
+            if len(agreeing) > 0.6 * (last - first + 1):
+                found.append(Span(part[first].pixel, part[last].pixel))
+                pending += [part[:first], part[last + 1 :]]
+            else:  # one label from each of several panels
+                cut = int(np.diff([label.pixel for label in part]).argmax()) + 1
+                pending += [part[:cut], part[cut:]]
         return sorted(found)
 
     @cached_property
@@ -129,43 +150,42 @@ class Lane:
         pixels = self.places.pixels
         numbers = [p for word, p in zip(self.words, pixels, strict=True) if numerals(word.text)]
         found = [Span(*numbers)] if len(numbers) == 2 else []
-        groups = stacked(self.words, self.bearing.level)
-        if len(groups) < 2:
+        if len(self._groups) < 2:
             return found
-        gaps = np.diff(unmarked_places([merged(g) for g in groups], self.bearing.level).pixels)
+        gaps = np.diff(self._label_pixels)
         beside = np.minimum(np.r_[gaps[1:], np.inf], np.r_[np.inf, gaps[:-1]])
         wide = np.flatnonzero(gaps > 1.25 * beside)
         changes = np.flatnonzero(np.abs(np.diff(gaps)) > 0.12 * gaps[1:]) + 1
         pieces = list(zip([0, *wide + 1], [*wide, len(gaps)], strict=True))
         pieces += [(a, b) for a, b in pairwise([0, *changes, len(gaps)]) if b - a > 1]
-        firsts = np.cumsum([0, *map(len, groups)])
+        firsts = np.cumsum([0, *map(len, self._groups)])
         found += [Span(pixels[firsts[a]], pixels[firsts[b + 1] - 1]) for a, b in pieces if b > a]
         return list(dict.fromkeys(found))
 
     def _divided(self, span: Span, at: float) -> Iterator[Span]:
         """A spine that facets share, cut where a wall stands between two sets of labels."""
         rules, unit = self.bearing.crossing, self.bearing.unit
+        pairs = zip(self.words, self.places.pixels, strict=True)
+        labels = [(word.text[:5], pixel) for word, pixel in pairs if span.holds(pixel, unit / 2)]
+        if len(labels) < 4:
+            return
+        is_wall = (rules.length > SHORTEST_AXIS * unit) & (rules.shared(Span(at, at)) > -unit / 2)
+        starts, ends = {hull.start for hull in self._scales}, {hull.end for hull in self._scales}
         start = span.start
-        for gap in self._restarts(span):
-            is_wall = (rules.length > SHORTEST_AXIS * unit) & (
-                rules.shared(Span(at, at)) > -unit / 2
-            )
-            walls = np.flatnonzero(is_wall & rules.within(gap, 0.4 * unit))
-            if walls.size:
+        for (_, before), (text, after) in pairwise(labels[1:-1]):
+            gap = Span(before, after)
+            if (before in ends and after in starts) or text == labels[0][0]:
+                walls = is_wall & rules.within(gap, 0.4 * unit)
+            elif before in ends or after in starts:  # a scale ends, but what follows is unclear
+                walls = is_wall & rules.within(gap, -0.4 * unit) & (rules.grey < DARK)
+            else:
+                continue
+            if walls.any():
                 prominence = rules.width[walls] - np.abs(rules.at[walls] - gap.middle) / unit
-                cut = float(rules.at[walls[prominence.argmax()]])
+                cut = float(rules.at[walls][prominence.argmax()])
                 yield Span(start, cut)
                 start = cut
         yield Span(start, span.end)
-
-    def _restarts(self, span: Span) -> list[Span]:
-        """The gaps after which a new scale begins, or the first label comes again."""
-        held = [hull for hull in self._scales if span.shared(hull) > self.bearing.unit]
-        if len(held) > 1:
-            return [Span(before.end, after.start) for before, after in pairwise(held)]
-        pairs = zip(self.words, self.places.pixels, strict=True)
-        labels = [(word.text[:5], pixel) for word, pixel in pairs if span.holds(pixel)]
-        return [Span(a[1], b[1]) for a, b in pairwise(labels[1:]) if b[0] == labels[0][0]]
 
 
 def _unbroken(agreeing: list[int]) -> list[int]:
