@@ -15,7 +15,7 @@ from digitizer.pixels.shades import commonest_tints, distances, shade_of
 from digitizer.pixels.swatch import Swatch
 
 _KEY_REACH = 3.2  # in shade: a swatch is often more opaque than its series
-_PALING = np.array([1, 1, 1, 0.7])
+_HUE = np.array([1, 1, 1, 0.45])  # weighs a shade's strength less
 _OTHER_INK = 2.0
 _STRAY_REACH = 4.5  # in shade: a few markers this near to many belong to them
 _FEW = 0.2
@@ -61,7 +61,7 @@ def _by_keys(
         distances(key_forms, key_forms) < _OTHER_FORM / 2
     )
     first_alike = same.argmax(axis=1)
-    matched = distances(shades * _PALING, key_shades * _PALING).min(axis=1) < _KEY_REACH
+    matched = distances(shades * _HUE, key_shades * _HUE).min(axis=1) < _KEY_REACH
     trust = markers.scores * markers.clear**2
     # The second round compares with the series' own markers, which a swatch only resembles.
     for _ in range(2):
@@ -85,14 +85,20 @@ def _by_keys(
 
 
 def _by_color(markers: Markers) -> list[Group]:
-    sure = markers.tints[markers.scores >= SURE_SCORE]
-    tints = commonest_tints(sure, _OTHER_INK, 1)
+    """With no legend to tell shades apart, hue decides: translucent markers darken in heaps."""
+    sure = markers.scores >= SURE_SCORE
+    clear = sure & (markers.clear > 0.9)
+    tints = commonest_tints(markers.tints[sure], _OTHER_INK, 1)
     if not len(tints):
         return []
     apart = distances(shade_of(markers.tints), shade_of(tints))
-    counts = np.bincount(apart.argmin(axis=1), minlength=len(tints))
-    near = distances(shade_of(tints), shade_of(tints)) < _STRAY_REACH
-    apart[:, (near & (counts[:, None] < _FEW * counts)).any(axis=1)] = np.inf
+    counts = np.bincount(apart.argmin(axis=1), clear + 0.1, minlength=len(tints))
+    shades = shade_of(tints)
+    is_stray = (distances(shades, shades) < _STRAY_REACH) & (counts[:, None] < _FEW * counts)
+    is_shade = (distances(shades * _HUE, shades * _HUE) < _OTHER_INK) & (
+        counts[:, None] < counts / 2
+    )
+    apart[:, (is_stray | is_shade).any(axis=1)] = np.inf
     choice = np.where(apart.min(axis=1) < _STRAY_REACH, apart.argmin(axis=1), -1)
     return [Group(markers[choice == index]) for index in np.unique(choice[choice >= 0])]
 
@@ -102,7 +108,7 @@ def split_by_form(group: Group) -> list[Group]:
     markers, forms = group.markers, group.markers.forms
     clear = np.flatnonzero((markers.scores > 0.55) & (markers.clear > 0.9))[:400]
     alike = distances(forms[clear], forms[clear]) < _OTHER_FORM
-    least = 1 if len(clear) <= 6 else max(2, 0.08 * len(clear))
+    least = 1 if len(markers) <= 6 else max(2, 0.1 * len(markers))
     free = np.ones(len(clear), bool)
     means: list[Array] = []
     while free.any():

@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
-from digitizer.colors import is_grey
-from digitizer.findings import Guide, Plot, Ruler, Style
-from digitizer.geometry import Box, Mask
+from digitizer.findings import Guide, Key, Plot, Ruler, Style
+from digitizer.geometry import Array, Box, Mask
 from digitizer.pixels.centreline import Line
 from digitizer.pixels.dashes import dashes_along
 from digitizer.pixels.ink import LIKELY, Ink
 from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.markers import Markers
-from digitizer.pixels.shades import distances, shade_of
+from digitizer.pixels.shades import coverage, distances, shade_of
 
 _LEVEL = 0.6  # pixels by which the measured height of a level line varies
+_FULL_SPAN = 0.96
 _SPAN = 0.8  # of the plot's width or height
 _DOTTED_SHARE = 0.25  # of its length is inked, at least
 
 
-def find_guides(ink: Ink, plot: Plot, markers: Markers) -> tuple[list[Guide], Mask]:
+def find_guides(
+    ink: Ink, plot: Plot, markers: Markers, keys: Iterable[Key]
+) -> tuple[list[Guide], Mask]:
     """The reference lines, and where any straight line lies that is not a series."""
     box = ink.local(plot.box)
     guides: list[Guide] = []
     straight = np.zeros(ink.shape, bool)
+    key_tints = np.array([ink.tint_of(key.style.color) for key in keys if key.style.line]).reshape(
+        -1, 3
+    )
     for level, ruler in ((True, plot.y), (False, plot.x)):
-        found = _straight_lines(ink, box, level, markers)
+        found = _straight_lines(ink, box, level, markers, key_tints)
         for guide in found:
             reach = guide.style.width / 2 + 1
             at = guide.at - ink.origin[int(level)]
@@ -39,7 +44,9 @@ def find_guides(ink: Ink, plot: Plot, markers: Markers) -> tuple[list[Guide], Ma
     return guides, straight
 
 
-def _straight_lines(ink: Ink, box: Box, level: bool, markers: Markers) -> list[Guide]:
+def _straight_lines(
+    ink: Ink, box: Box, level: bool, markers: Markers, key_tints: Array
+) -> list[Guide]:
     order = (0, 1) if level else (1, 0)
     extent = box.slices()[order[1]]
     line = (ink.part(ink.maps.line) > LIKELY).transpose(order)[:, extent]
@@ -55,6 +62,9 @@ def _straight_lines(ink: Ink, box: Box, level: bool, markers: Markers) -> list[G
         if carried.sum() >= 3 or width > ink.unit / 2 or not above:
             continue
         tint = np.median(tints[first:last][ridge[first:last]], axis=0)
+        is_keyed = level and (coverage(key_tints, tint) > 0.6).any()
+        if is_keyed and line[first:last].any(axis=0).mean() < _FULL_SPAN:
+            continue
         ends = np.array([[extent.start, at], [extent.stop, at]])[:, order]
         dashes = dashes_along(ink, ends, tint, width, ink.covered)
         style = Style(ink.color_of(tint), line=dashes.name, width=width)
@@ -79,12 +89,18 @@ def _off_grid(ink: Ink, guides: list[Guide], ruler: Ruler | None, box: Box) -> l
 def level_guides(
     ink: Ink, plot: Plot, lines: Sequence[StyledLine]
 ) -> tuple[list[Guide], list[StyledLine]]:
-    """Lines that are level from end to end as reference lines, and the lines that are not."""
-    level = [line for line in lines if _is_level(line.line, ink.unit)]
-    others = [line for line in lines if line not in level]
-    level = [line for line in level if not _is_step(line, others)]
+    """Lines that are level from end to end as reference lines, and the lines that are not.
+
+    One that the legend names and that stops short of the frame is a series of equal values.
+    """
+    level = [
+        line
+        for line in lines
+        if _is_level(line.line, ink.unit)
+        and (not line.key or len(line.line.x) > _FULL_SPAN * plot.box.width)
+    ]
     guides = [
-        Guide(True, float(np.median(line.line.y[line.line.seen])) + ink.origin[1], line.style)
+        Guide(True, float(np.median(line.line.y[line.line.seen]) + ink.origin[1]), line.style)
         for line in level
         if len(line.line.x) > plot.box.width / 3
     ]
@@ -94,12 +110,6 @@ def level_guides(
 def _is_level(line: Line, unit: float) -> bool:
     """Other series may draw a traced line a little aside here and there."""
     off = np.abs(line.y[line.seen] - np.median(line.y[line.seen]))
-    return bool((off < _LEVEL).mean() > 0.7 and np.percentile(off, 97) < unit / 2)
-
-
-def _is_step(line: StyledLine, others: Sequence[StyledLine]) -> bool:
-    """Whether a level line is a stretch of a coloured curve that was found in pieces."""
-    return not is_grey(line.style.color) and any(
-        other.line.color == line.line.color and len(np.intersect1d(other.line.x, line.line.x)) < 6
-        for other in others
+    return bool(
+        (off < max(_LEVEL, line.width / 3)).mean() > 0.7 and np.percentile(off, 97) < unit / 2
     )

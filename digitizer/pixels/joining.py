@@ -115,7 +115,10 @@ def _off_curves(group: Group, curves: list[StyledLine]) -> Group | None:
     )
     is_bold = np.median(markers.sizes) > 2.5 * max((curve.line.width for curve in alike), default=0)
     is_sure = is_bold and len(markers) >= 3 and np.median(markers.scores) > _SURE_SCORE
-    if (on_curve.mean() > 0.6 or has_curve) and not is_sure:
+    is_line_key = bool(group.keys) and all(
+        key.style.line and not key.style.marker for key in group.keys
+    )
+    if (on_curve.mean() > 0.6 or has_curve or is_line_key) and not is_sure:
         return None
     return group if markers.scores.max() > _PLAIN_SCORE else None
 

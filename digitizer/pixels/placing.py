@@ -21,6 +21,7 @@ from digitizer.pixels.swatch import Swatch, marker_style
 
 _MOST_FITTED = 400  # in a denser cloud the network's places stand
 _ESTABLISHED = 4  # markers that make a series with no key and no line
+_EXTENT = {True: 0.5, False: REACH}  # a circle has no corners
 _WHOLE = 0.72
 _POINTING = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
@@ -133,7 +134,10 @@ def _explained(
     mask = np.zeros(ink.shape, np.uint8)
     for other in placed:
         if coverage(other.stencil.tint, tint) > 0.25:
-            radii = np.full(len(other.centres), REACH * other.stencil.size + 0.5)
+            radii = np.full(
+                len(other.centres),
+                _EXTENT[other.style.marker == "circle"] * other.stencil.size + 0.7,
+            )
             mask |= discs(ink.shape, other.centres, radii)
     for styled in (*curves, *(line for other in placed for line in other.lines)):
         if coverage(styled.line.tint, tint) > 0.25:

@@ -9,11 +9,12 @@ import numpy as np
 
 from digitizer.findings import Contents, Guide, Key, Plot, Scene, Style, Trace
 from digitizer.geometry import Box, Mask
-from digitizer.perception.maps import InkMaps
+from digitizer.perception.maps import LIKELY, InkMaps
 from digitizer.pixels.bars import patch_style, read_bars
 from digitizer.pixels.curves import curve_traces
 from digitizer.pixels.decoration import without_decoration
 from digitizer.pixels.families import threaded_chains
+from digitizer.pixels.fragments import whole_curves
 from digitizer.pixels.grouping import Group, group_markers
 from digitizer.pixels.guides import find_guides, level_guides
 from digitizer.pixels.ink import Ink
@@ -69,12 +70,19 @@ def _markers_and_lines(
     box = ink.local(plot.box)
     markers = markers_in(ink, plot.box.grown(ink.unit / 3))
     groups = group_markers(ink, markers, swatches)
-    guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE])
-    lines = find_lines(ink, swatches, straight | _cover(ink, plot, groups, bars))
+    guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE], swatches)
+    cover = straight | _cover(ink, plot, groups, bars)
+    if bars or any(
+        len(group.markers) > 2 for group in groups
+    ):  # else these are a curve's steep parts
+        cover |= ink.part(ink.maps.whisker) > np.maximum(ink.part(ink.maps.line), LIKELY)
+    lines = find_lines(ink, swatches, cover)
     threaded, groups = threaded_chains(ink, groups, lines, swatches)
     chains, curves = join(ink, box, groups, lines)
     placed, curves = place_markers(ink, box, threaded + chains, curves, swatches)
-    short_guides, curves = level_guides(ink, plot, without_shadows(ink, curves, placed))
+    short_guides, curves = level_guides(
+        ink, plot, whole_curves(ink, without_shadows(ink, curves, placed))
+    )
     return point_traces(ink, placed, curves) + curve_traces(ink, curves), guides + short_guides
 
 

@@ -83,13 +83,13 @@ def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
         for kind in (ink.maps.line, ink.maps.whisker, ink.maps.furniture, ink.maps.text)
     )
     # A nearly level stretch of a curve looks like a grid line, but does not cross the plot;
-    # steep dashes look like letters, but spell nothing.
-    mistaken = np.maximum(furniture * ~ink.ruled[rows, columns], text)
+    # steep stretches look like error bars, or like letters that spell nothing.
+    mistaken = np.max([furniture * ~ink.ruled[rows, columns], text, whisker], axis=0)
     likely = np.maximum(line, _MISTAKEN_BELIEF * mistaken)
     # Grids and frames are seldom coloured, so colour speaks for a series whatever the maps say.
     colored = _is_colored(ink.tint[rows, columns])
     likely = np.maximum(likely, _COLORED_BELIEF * colored)
-    kept = likely > np.maximum(whisker, np.where(ink.lettered[rows, columns], 0.6, 0.16))
+    kept = likely > np.where(ink.lettered[rows, columns], 0.6, 0.16)
     return rows[kept], columns[kept], likely[kept]
 
 
@@ -120,7 +120,7 @@ def _as_drawn(key_shades: Array, shades: Array, unit: float) -> Array:
 def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
     """Takes the best path of each colour, removes its ink, and goes on while any is left."""
     line = _cells(ink.part(ink.maps.line) > LIKELY).T
-    passable = line | _cells(cover | (ink.part(ink.maps.whisker) > LIKELY)).T
+    passable = line | _cells(cover).T
     passable |= _cells(dash_gaps(palette.rows, palette.columns, ink.shape, ink.unit)).T
     evidence = np.zeros((passable.shape[0], len(palette.tints), passable.shape[1]), np.float32)
     for color, belief in enumerate(palette.belief.T):

@@ -44,7 +44,12 @@ def thread(ink: Ink, markers: Markers) -> list[Track]:
     fullest = max(map(len, columns))
     if not 3 <= len(columns) <= _MOST_COLUMNS or not 2 <= fullest <= _MOST_TRACKS:
         return []
-    if len(markers) < 1.2 * len(columns):
+    in_line = np.abs(markers.centres[:, 0] - places[column_of]) < max(size / 6, 1.2)
+    if (
+        len(markers) < 1.2 * len(columns)
+        or in_line.mean() < 0.85
+        or np.median(np.diff(places)) < 1.3 * size
+    ):
         return []
     merits = [float((markers.scores * (0.5 + markers.clear))[rows].sum()) for rows in columns]
     tracks: list[Track] = []
