@@ -121,10 +121,12 @@ def _advance(origin: tuple[float, float], ink: Box, cell: Box, angle: float) -> 
         2 * ((box.centre[0] - origin[0]) * dx + (box.centre[1] - origin[1]) * dy)
         for box in (cell, ink)
     )
+    if angle % 90:
+        return of_ink
     ink_length = abs(dx) * ink.width + abs(dy) * ink.height
     # In a font with no widths, the loose box ends where the ink does.
     has_width = abs(of_cell - (of_ink + ink_length) / 2) > 1e-3 * ink_length
-    return of_cell if angle % 90 == 0 and has_width else max(of_ink, ink_length)
+    return of_cell if has_width else max(of_ink, ink_length)
 
 
 def _overprinted(piece: TextPiece, before: TextPiece, run: list[Glyph]) -> list[Glyph]:

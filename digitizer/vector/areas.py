@@ -15,6 +15,7 @@ from digitizer.vector.places import clipped, inside, without_repeats
 from digitizer.vector.shapes import EXACT, Shape
 
 ON_EDGE = 1.0  # pixels
+MOST_AREAS = 300  # more are the regions of a map
 MOSTLY = 0.9
 
 
@@ -57,6 +58,8 @@ def read_areas(
     fills: Sequence[Shape], drafts: Sequence[Draft], frame: Frame
 ) -> tuple[list[Draft], list[Shape]]:
     """Gives lines their bands. Returns the areas that are series, and those that say nothing."""
+    if len(fills) > MOST_AREAS:
+        return [], list(fills)
     found = {shape: None if shape.is_rectangle else as_area(shape) for shape in fills}
     areas = [area for area in found.values() if area]
     series, rest = [], [shape for shape, area in found.items() if not area]

@@ -41,7 +41,9 @@ def split_bars(shapes: Sequence[Shape], frame: Frame) -> tuple[list[Draft], list
     drafts = []
     for group in _series(list(groups.values()), upright, frame, horizontal):
         bars = sorted((upright[shape], *spans[shape]) for shape in group)
-        drafts.append(_draft(Look(patch=patches[group[0]]), bars, horizontal))
+        if len(bars) > 2 * FEWEST_BINS and not frame.has_categories(not horizontal):
+            bars = [bar for bar in bars if bar[0].height > 1e-3]  # a histogram's empty bins
+        drafts += [_draft(Look(patch=patches[group[0]]), bars, horizontal)] if bars else []
     return drafts, [shape for shape in shapes if shape not in spans and shape not in hatching]
 
 
@@ -71,18 +73,15 @@ def _unlike_markers(rectangles: Sequence[Shape], frame: Frame) -> list[Shape]:
         return is_even and shape.size < LARGEST * frame.text_height
 
     votes: Counter[object] = Counter()
-    breadths: Counter[int] = Counter()
     for shape in rectangles:
         votes[shape.fill, shape.stroke] += -1 if is_square(shape) else 1
-        if not is_square(shape):
-            breadths.update({round(shape.box.width), round(shape.box.height)})
-    return [
-        shape
-        for shape in rectangles
-        if not is_square(shape)
-        or votes[shape.fill, shape.stroke] >= 0
-        or (votes[shape.fill, shape.stroke] == -1 and breadths[round(shape.size)] > 1)
-    ]
+    oblong = np.array([shape.box for shape in rectangles if not is_square(shape)]).reshape(-1, 4)
+
+    def is_bar(square: Shape) -> bool:
+        own = votes[square.fill, square.stroke]
+        return own >= 0 or (own == -1 and bool((np.abs(oblong - square.box) < TOUCHING).any()))
+
+    return [shape for shape in rectangles if not is_square(shape) or is_bar(shape)]
 
 
 def _most_shared(values: Iterable[float]) -> tuple[float, int]:
@@ -168,7 +167,8 @@ def _series(
         slots = np.abs(centres[:, None] - ticks).argmin(axis=1)
         return [bars] if len(set(slots.tolist())) == len(bars) else groups
     is_one_row = len(set(centres.round().tolist())) == len(bars)
-    return [bars] if is_one_row and len(groups) > len(bars) / 2 else groups
+    is_highlighted = max(map(len, groups)) > 0.75 * len(bars)
+    return [bars] if is_one_row and (is_highlighted or len(groups) > len(bars) / 2) else groups
 
 
 def split_histograms(shapes: Sequence[Shape], frame: Frame) -> tuple[list[Draft], list[Shape]]:

@@ -93,7 +93,7 @@ def _is_violin(shape: Shape, frame: Frame) -> bool:
     """A large outline that is its own mirror image about its category's line."""
     if not shape.closed or shape.curved or len(shape.points) < 40:
         return False
-    if shape.size < 3 * frame.text_height or shape.is_square_cornered:
+    if shape.size < 3 * frame.text_height or shape.area > 0.85 * shape.box.area:
         return False
     for axis in (0, 1):
         offsets = shape.points[:, axis] - shape.box.centre[axis]

@@ -31,20 +31,15 @@ class Frame:
         return self.plot.box
 
     def holds(self, shape: Shape) -> bool:
-        """Whether a shape shows in this plot, and is not a neighbour's or a strip along its side."""
+        """Whether a shape shows in this plot, unlike a neighbour's or a strip along its side."""
         box, clip = self.box, shape.path.clip
         if not overlaps(shape.box, self._reach.grown(self.text_height)):
             return False
         if not (clip.contains(*box.centre) or self._reach.contains(*clip.centre)):
             return False
         shown = shape.box.intersection(clip)
-        is_large = shape.size > LARGEST * self.text_height
-        if not box.contains(*shown.centre) and (
-            is_large
-            or shape.box.area > self.text_height**2
-            and shape.is_rectangle
-            and not outline_name(shape)
-        ):
+        is_bar = shape.is_rectangle and shape.size > self.text_height and not outline_name(shape)
+        if not box.contains(*shown.centre) and (is_bar or shape.size > LARGEST * self.text_height):
             return overlaps(shown, box.grown(-self.text_height / 2))
         return overlaps(shape.box, self.window(shape))
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from digitizer.findings import Guide
 from digitizer.geometry import Box
-from digitizer.sources.drawing import encloses
+from digitizer.sources.drawing import Paint, encloses
 from digitizer.vector.frame import Frame
 from digitizer.vector.looks import Look
-from digitizer.vector.places import inside, without_repeats
+from digitizer.vector.places import inside, walked, without_repeats
 from digitizer.vector.shapes import EXACT, FAINT, PALE, Shape
 from digitizer.vector.strokes import is_line
 
@@ -86,7 +86,7 @@ def _is_tick(shape: Shape, frame: Frame) -> bool:
 def _is_legend_frame(shape: Shape, frame: Frame) -> bool:
     if shape.fill or len(shape.points) > 6 or shape.size < 2 * frame.text_height:
         return False
-    if not frame.legend or frame.legend.grown(-1).contains(*shape.box.centre) and shape.is_upright:
+    if not frame.legend or (shape.is_upright and frame.legend.contains(*shape.box.centre)):
         return False
     room = frame.legend.grown(LEGEND_PADDING * frame.text_height)
     is_as_long = (
@@ -203,14 +203,10 @@ def _congruence(shape: Shape) -> tuple[object, ...]:
 
 
 def _is_head_of(head: Shape, shaft: Shape, frame: Frame) -> bool:
-    if not is_line(shaft) or shaft.size < head.size or shaft.paint.color != head.paint.color:
+    if not is_line(shaft) or shaft.size < head.size or shaft.stroke not in (head.fill, head.stroke):
         return False
-    if any(look.marker and look.paint == head.paint for look in frame.swatches) and head.closed:
-        is_triangle = len(head.points) == 4
-        if is_triangle and any(
-            look.marker and "triangle" in look.marker.name for look in frame.swatches
-        ):
-            return False
+    if head.closed and any(_is_triangle_in(look, head.paint) for look in frame.swatches):
+        return False
     corners, line = without_repeats(head.points[: -1 if head.closed else None]), shaft.points
     for end, before in ((line[-1], line[-2]), (line[0], line[1])):
         if len(corners) < 3 or head.box.distance_to(*end) > 0.3 * head.size + shaft.width:
@@ -227,16 +223,20 @@ def _is_head_of(head: Shape, shaft: Shape, frame: Frame) -> bool:
     return False
 
 
+def _is_triangle_in(look: Look, paint: Paint) -> bool:
+    return bool(look.marker and look.marker.name.startswith("triangle") and look.paint == paint)
+
+
 def _is_block_arrow(shape: Shape) -> bool:
     """An outline with a point, two barbs and a thin tail."""
     if (
         not shape.closed
         or not shape.fill
         or shape.fill.alpha < FAINT
-        or not 8 <= len(shape.points) <= 60
+        or not 8 <= len(shape.points) <= 120
     ):
         return False
-    slack = 0.05 * min(shape.box.width, shape.box.height)
+    slack = 0.5 * shape.area / walked(shape.points)[-1]  # a quarter of its mean thickness
     corners = cv2.approxPolyDP(shape.points.astype(np.float32), slack, True)
     if len(corners) not in (7, 10) or shape.is_square_cornered:
         return False

@@ -130,10 +130,13 @@ def _named(outline: bytes) -> tuple[str, float, float] | None:
     area = cv2.contourArea(points)
     hull = cv2.convexHull(points)
     corners = cv2.approxPolyDP(hull, 3, True)[:, 0]
-    is_convex, fullness = area > 0.93 * cv2.contourArea(hull), area / (width * height)
+    fullness = area / max(width * height, 1)
+    is_convex = fullness > 0.3 and area > 0.93 * cv2.contourArea(hull)
     is_even = abs(width - height) < 7
     if is_convex and len(corners) == 3:
         return _triangle(corners, is_even)
+    if not is_convex and len(points) < 8:
+        return None
     if is_convex and len(corners) == 4 and fullness > 0.9:
         return ("square", 0, 0) if abs(width - height) < 13 else None
     x, y = corners.mean(axis=0).tolist()
@@ -241,7 +244,7 @@ def _combined(first: Marker, second: Marker) -> Marker | None:
         return None
     if small.size < DOT * large.size:
         return replace(large, shapes=shapes)
-    if first.fill and second.fill or (first.fill or second.fill) and second.shapes[0].closed:
+    if second.fill or (first.fill and second.shapes[0].closed):
         return None
     name = "star" if {first.name, second.name} == {"plus", "cross"} else "other"
     return replace(first, name=name, size=large.size, shapes=(*first.shapes, *second.shapes))

@@ -49,7 +49,7 @@ def look_of(shapes: Sequence[Shape], text_height: float) -> Look | None:
         return None
     whole = Box.around(shape.box.intersection(shape.path.clip) for shape in shapes)
     patches = [
-        shape for shape in shapes if shape.is_rectangle and shape.box.area > 0.8 * whole.area > 0
+        shape for shape in shapes if shape.is_rectangle and shape.box.area > 0.65 * whole.area > 0
     ]
     looks, hatching = hatched(patches, shapes)
     patch = list(looks.values())[-1] if looks else None
@@ -59,6 +59,7 @@ def look_of(shapes: Sequence[Shape], text_height: float) -> Look | None:
     markers = [marker for marker in markers + late_markers if not is_white(marker.paint.on_white)]
     marker = max(reversed(markers), key=lambda marker: round(marker.size), default=None)
     lines = [shape for shape in rest if not shape.fill and not shape.is_upright]
+    lines = [shape for shape in lines if not patch or shape.box.height < patch.box.height / 2]
     line = max(reversed(lines), key=lambda shape: round(shape.box.width), default=None)
     if line and marker and line.box.width < 1.05 * marker.size:
         line = None  # the cap of an error bar

@@ -110,6 +110,7 @@ def point_series(
     rest = [line for line in rest if not _is_connector(line, flocks, frame)]
     drafts = [draft for flock in flocks for draft in _drafts(flock, claims[flock])]
     drafts += [_Flock(own).draft(np.arange(len(own)), line) for line, own in varied.items()]
+    drafts = [draft for draft in drafts if inside(draft.points, frame.box.grown(1)).any()]
     return [draft for draft in drafts if not _is_highlight(draft, drafts, frame)], rest
 
 
@@ -146,7 +147,7 @@ def _unclaiming(
 
 
 def _is_highlight(draft: Draft, drafts: Sequence[Draft], frame: Frame) -> bool:
-    """A ring or star that no legend explains, on a point or two of another series, or error boxes."""
+    """Rings or stars on a point or two of another series, or faint boxes on all of them."""
     if (
         (len(draft.points) > 2 and draft.look.paint.alpha > FAINT)
         or draft.look.line
@@ -205,7 +206,8 @@ def _layered(groups: list[list[Marker]], frame: Frame) -> list[list[Marker]]:
     layered: list[list[Marker]] = []
     for group in groups:
         top = group[0]
-        for index, under in enumerate(layered if top.fill is None else ()):
+        for index in range(len(layered))[-MOST_COLORS:] if top.fill is None else ():
+            under = layered[index]
             if len(under) == len(group) and under[0].fill and _coincide(under, group):
                 if under[0].edge is None and under[0].name == top.name:
                     layered[index] = [replace(marker, edge=top.edge) for marker in under]

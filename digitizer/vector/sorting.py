@@ -65,13 +65,13 @@ def _split_all_markers(shapes: list[Shape], frame: Frame) -> tuple[list[Marker],
     stamps, shapes = split_stamps(shapes, unit)
     joined, shapes = split_markers(without_grid(whole_lines(shapes, unit), frame), unit)
     shown = [m for m in markers + stamps + joined if frame.window(m.shapes[0]).contains(m.x, m.y)]
-    return shown, [s for s in without_backdrop(shapes, frame, ()) if not _is_edge_piece(s, frame)]
+    return shown, [s for s in without_backdrop(shapes, frame, ()) if not _is_scrap(s, frame)]
 
 
-def _is_edge_piece(shape: Shape, frame: Frame) -> bool:
-    """What a program leaves of a marker that it cuts at the frame."""
+def _is_scrap(shape: Shape, frame: Frame) -> bool:
+    """A sliver of a shade, or what a program leaves of a marker that it cuts at the frame."""
     is_small = shape.size < 1.5 * frame.text_height and shape.fill is not None
-    return is_small and not encloses(frame.box.grown(-1), shape.box)
+    return is_small and (shape.is_faint or not encloses(frame.box.grown(-1), shape.box))
 
 
 def _is_bracket(line: Shape, frame: Frame) -> bool:

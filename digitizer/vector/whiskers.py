@@ -15,6 +15,7 @@ from digitizer.vector.places import near_pairs
 from digitizer.vector.shapes import EXACT, Shape
 
 MOST_VERTICES = 12  # of an error bar that is drawn with its caps in one go
+BAR_EDGE = 0.25  # text heights: a stem may start outside the stroke around its bar
 IN_LINE = 0.8  # pixels: some programs round a stem's position
 
 
@@ -90,7 +91,7 @@ def _attach(
     owners = [(draft, index) for draft in drafts for index in range(len(draft.points))]
     places = np.vstack([draft.points for draft in drafts])
     spans = np.array([stroke[1:] for stroke in strokes])
-    here, there = _candidates(drafts, places, spans, axis)
+    here, there = _candidates(drafts, places, spans, axis, BAR_EDGE * frame.text_height)
     costs = _costs(
         drafts, [stroke[0] for stroke in strokes], places[there, axis], spans, here, there
     )
@@ -127,10 +128,13 @@ def _sides(low: float, high: float, at: float) -> list[int]:
 
 
 def _candidates(
-    drafts: Sequence[Draft], places: Array, spans: Array, axis: int
+    drafts: Sequence[Draft], places: Array, spans: Array, axis: int, edge: float
 ) -> tuple[Array, Array]:
     """The pairs of a stroke and a point that it runs through, or stops at the marker of."""
-    radii = [0.8 * draft.look.marker.size if draft.look.marker else 0.0 for draft in drafts]
+    radii = [
+        0.8 * draft.look.marker.size if draft.look.marker else edge * bool(draft.bars)
+        for draft in drafts
+    ]
     slack = np.repeat(radii, [len(draft.points) for draft in drafts]) + IN_LINE
     across = np.column_stack([places[:, 1 - axis], np.zeros(len(places))])
     here, there = near_pairs(spans[:, :2] * (1, 0), across, IN_LINE)

@@ -24,6 +24,7 @@ from digitizer.sources.lines import (
 )
 from digitizer.text.engine import Engine, Transcript
 from digitizer.vector.markers import outline_name
+from digitizer.vector.meshes import without_meshes
 from digitizer.vector.outlines import (
     angle_of,
     cut_at_widest_gaps,
@@ -74,7 +75,9 @@ def figure_shapes(drawing: Drawing, words: Sequence[Word]) -> list[Shape]:
 
 def _glyphs_and_shapes(drawing: Drawing) -> tuple[list[Glyph], list[Shape]]:
     glyphs, symbols = split_symbols(drawing.glyphs)
-    return glyphs, shapes_of(sorted([*drawing.paths, *symbols], key=lambda path: path.order))
+    return glyphs, shapes_of(
+        sorted([*without_meshes(drawing.paths), *symbols], key=lambda path: path.order)
+    )
 
 
 def _without_letters(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.drawing import new_chart
-from tests.vector.pdfs import panel_of
+from tests.vector.pdfs import line, panel_of
 
 NAMES = ["north", "east", "south", "west"]
 FIRST, SECOND = [3.5, 7.25, 0.0, 5.0], [4.0, 1.5, 6.75, 2.0]
@@ -73,3 +73,28 @@ def test_bars_hatched_with_strokes_are_two_series():
 
     panel = panel_of(bar(1, 3, 24) + bar(5, 6, 24) + bar(3, 4, -24) + bar(7, 8, -24))
     assert [series.y for series in panel.series] == [exactly([3, 6]), exactly([4, 8])]
+
+
+def test_bars_that_are_cut_into_triangles_are_whole():
+    def bar(x, height):
+        a, b, c, d = (x - 0.5, 0), (x + 0.5, 0), (x + 0.5, height), (x - 0.5, height)
+        return (line([a, b, c, a]) + line([a, c, d, a])).replace("S", "f")
+
+    (series,) = panel_of("0 0 1 rg " + bar(2, 3) + bar(4, 7) + bar(6, 5)).series
+    assert (series.kind, series.y) == ("bars", exactly([3, 7, 5]))
+
+
+def test_a_square_bar_among_others_is_no_marker():
+    colors = ["1 0 0", "0 1 0", "0 0 1", "0 0 0"]
+    bars = [
+        f"{color} rg {100 + 60 * i} 50 20 {20 + 40 * i} re f " for i, color in enumerate(colors)
+    ]
+    (series,) = panel_of("".join(bars)).series
+    assert series.y == exactly([1, 3, 5, 7])
+
+
+def test_the_empty_bins_of_a_histogram_are_left_out():
+    figure, axes = new_chart()
+    axes.hist([0.5, 3.5, 3.5, 11.5], bins=range(13))
+    (series,) = panel_of(figure).series
+    assert (series.x, series.y) == (exactly([0.5, 3.5, 11.5]), exactly([1, 2, 1]))

@@ -3,8 +3,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+import digitizer
 from tests.drawing import new_chart
-from tests.vector.pdfs import at, line, panel_of
+from tests.vector.pdfs import AXES, at, line, panel_of, pdf_of
 
 XS = np.linspace(0.5, 9.5, 61)
 
@@ -126,3 +127,42 @@ def test_other_kinds_of_chart_give_no_values(kind, data):
     panel = panel_of(figure)
     assert panel.status == "failed"
     assert "unsupported-chart" in [warning.code for warning in panel.warnings]
+
+
+def test_a_curve_whose_pieces_are_each_written_backwards_is_whole():
+    points = np.column_stack([XS, wave(XS)])
+    pieces = "".join(line(points[start : start + 21][::-1]) for start in (0, 20, 40))
+    (series,) = panel_of("1 0 0 RG " + pieces).series
+    assert_is_the_wave(series)
+
+
+def test_dashes_that_are_filled_outlines_are_one_curve():
+    def dash(x):
+        corners = [(x, x / 2), (x + 0.2, x / 2 + 0.1), (x + 0.2, x / 2 + 0.16), (x, x / 2 + 0.06)]
+        return line(corners).replace("S", "h")
+
+    (series,) = panel_of("1 0 0 rg " + "".join(map(dash, np.arange(1, 9, 0.35))) + "f").series
+    assert (series.kind, series.line) == ("curve", "dashed")
+    assert series.y == pytest.approx(np.array(series.x) / 2 + 0.03, abs=0.03)
+
+
+def test_a_hatched_region_is_not_data():
+    strokes = "".join(line([(3, y), (6, y + 3)]) for y in np.arange(0.5, 6, 0.4))
+    (series,) = panel_of(f"{strokes} 1 0 0 RG {line(zip(XS, wave(XS), strict=True))}").series
+    assert_is_the_wave(series)
+
+
+def test_what_lies_under_an_opaque_ground_is_not_data():
+    hidden = line([(1, 1), (5, 2), (9, 1)]) + "1 g 51 51 298 198 re f "
+    content = pdf_of(f"{hidden} 0 0 400 300 re f {AXES} 1 0 0 RG {line([(1, 5), (5, 9), (9, 5)])}")
+    (series,) = digitizer.digitize(content).panels[0].series
+    assert series.y == pytest.approx([5, 9, 5], abs=0.01)
+
+
+def test_a_legend_entry_for_a_band_needs_no_series():
+    figure, axes = new_chart()
+    axes.plot(XS, wave(XS), color="red", label="median")
+    axes.fill_between(XS, wave(XS) - 1, wave(XS) + 1, color="gold", label="spread")
+    figure.legend(loc="outside right")
+    panel = panel_of(figure)
+    assert ([series.name for series in panel.series], panel.status) == (["median"], "ok")

@@ -107,3 +107,30 @@ def test_stalks_down_to_the_axis_are_not_error_bars():
     axes.scatter(XS, YS)
     (series,) = panel_of(figure).series
     assert [(point.y, point.y_low) for point in series.points] == [(y, None) for y in YS]
+
+
+def test_markers_that_vary_along_a_line_are_one_series():
+    figure, axes = new_chart()
+    axes.plot(XS, YS, color="C1")
+    for x, y, symbol in zip(XS, YS, "os^DX", strict=True):
+        axes.scatter(x, y, marker=symbol, color="C1")
+    (series,) = panel_of(figure).series
+    assert (series.kind, series.y) == ("points", exactly(YS))
+
+
+def test_a_star_on_the_best_point_is_not_a_series():
+    figure, axes = new_chart()
+    axes.plot(XS, YS, "o-")
+    axes.plot(XS[3], YS[3], "r*", markersize=16)
+    (series,) = panel_of(figure).series
+    assert series.y == exactly(YS)
+
+
+def test_a_legend_over_a_crowd_keeps_its_own_markers():
+    random = np.random.default_rng(2)
+    figure, axes = new_chart()
+    axes.scatter(*random.uniform(0, 10, (2, 500)), marker="*", s=15, label="stars")
+    axes.scatter(*random.uniform(0, 10, (2, 400)), marker="v", s=15, label="wedges")
+    axes.legend(loc="center")
+    found = {series.name: len(series.points) for series in panel_of(figure).series}
+    assert found == pytest.approx({"stars": 500, "wedges": 400}, abs=1)
