@@ -9,7 +9,7 @@ import numpy as np
 
 from digitizer.findings import Contents, Guide, Key, Plot, Scene, Style, Trace
 from digitizer.geometry import Box, Mask
-from digitizer.perception.maps import LIKELY, InkMaps
+from digitizer.perception.maps import InkMaps
 from digitizer.pixels.bars import patch_style, read_bars
 from digitizer.pixels.curves import curve_traces
 from digitizer.pixels.decoration import without_decoration
@@ -17,7 +17,7 @@ from digitizer.pixels.families import threaded_chains
 from digitizer.pixels.fragments import whole_curves
 from digitizer.pixels.grouping import Group, group_markers
 from digitizer.pixels.guides import find_guides, level_guides
-from digitizer.pixels.ink import Ink
+from digitizer.pixels.ink import LIKELY, Ink
 from digitizer.pixels.joining import join
 from digitizer.pixels.lines import find_lines
 from digitizer.pixels.markers import SURE_SCORE, discs, markers_in
