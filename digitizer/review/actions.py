@@ -14,7 +14,7 @@ from digitizer.review import axes, points, series
 from digitizer.review.measuring import AXES, SIDES, AxisName, is_usable
 from digitizer.review.points import End, Pixel, Place
 from digitizer.review.rereading import Rereader
-from digitizer.review.tracing import traced
+from digitizer.review.tracing import binned, followed, traced
 
 _UNACCEPTED = PanelWarning("unaccepted-edits", "it was edited, and not yet accepted")
 _VECTOR_RESOLUTION = 0.02
@@ -115,7 +115,7 @@ def applied(order: Order) -> tuple[Figure, int]:
     action = order["action"].choice([*_PANEL_EDITS, "accept", "add-panel", "delete-panel"])
     panels = order.figure.panels
     if action == "add-panel":
-        return _with_boxed(order.figure, order.box, order.rereader().panels_in(order.box))
+        return _with_boxed(order.figure, order.box, order.rereader().panels_in(order.box, panels))
     if action == "delete-panel":
         changed: tuple[Panel, ...] = ()
     elif action == "accept":
@@ -161,6 +161,11 @@ def _correct_tick(order: Order) -> Panel:
     return _with_axis(order, axes.with_tick(order.axis, index, order.text))
 
 
+def _move_tick(order: Order) -> Panel:
+    index, by = index_in(order.axis.ticks, order["tick"]), order.pixel("by")
+    return _with_axis(order, axes.moved(order.axis, index, by[order.axis_name != "x"]))
+
+
 def _set_scale(order: Order) -> Panel:
     scale = order["scale"].choice(get_args(ScaleKind))
     return _with_axis(order, axes.with_scale(order.axis, scale))
@@ -203,12 +208,33 @@ def _add_point(order: Order) -> Panel:
 
 def _trace(order: Order) -> Panel:
     """With a series, the trace takes the place of its points."""
-    found = traced(order.rereader(), order.panel, order.pixel("at"))
     number = order["series"].optional(order.series_in)
+    others = series.remove(order.panel, [] if number is None else [number])
+    found = traced(order.rereader(), others, order.pixel("at"))
     if number is None:
         return series.append(order.panel, found)
     name = order.panel.series[number].name
     return points.with_series(order.panel, number, replace(found, name=name))
+
+
+def _follow(order: Order) -> Panel:
+    """Without a series, the line starts a curve."""
+    panel, number = order.panel, order["series"].optional(order.series_in)
+    path, color = followed(order.rereader(), panel, order.pixel("from"), order.pixel("to"))
+    if number is None:
+        number = len(panel.series)
+        panel = series.append(panel, Series("", "curve", (), color=color))
+    return points.redraw(panel, number, path)
+
+
+def _set_kind(order: Order) -> Panel:
+    """A curve that outlines a histogram becomes its bins."""
+    kind, old = order["kind"].choice(get_args(SeriesKind)), order.panel.series[order.series]
+    if (old.kind, kind) == ("curve", "bars") and (
+        bins := binned(order.rereader(), order.panel, old)
+    ):
+        return points.with_series(order.panel, order.series, replace(old, kind=kind, points=bins))
+    return series.set_kind(order.panel, order.series, kind)
 
 
 _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
@@ -216,6 +242,7 @@ _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
     "set-frame": _set_frame,
     "read-again": lambda o: o.rereader().read(o.panel),
     "correct-tick": _correct_tick,
+    "move-tick": _move_tick,
     "set-scale": _set_scale,
     "set-axis": _set_axis,
     "name-axis": _name_axis,
@@ -231,12 +258,12 @@ _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
     ),
     "reassign-points": lambda o: series.reassign(o.panel, o.places, o["to"].optional(o.series_in)),
     "trace": _trace,
+    "follow": _follow,
     "rename-series": lambda o: series.rename(o.panel, o.series, o.text),
     "merge-series": lambda o: series.merge(o.panel, o.several_series, o.series_in(o["to"])),
+    "align-series": lambda o: series.align(o.panel, o.series, o.series_in(o["to"])),
     "delete-series": lambda o: series.remove(o.panel, o.several_series),
-    "set-kind": lambda o: series.set_kind(
-        o.panel, o.series, o["kind"].choice(get_args(SeriesKind))
-    ),
+    "set-kind": _set_kind,
     "set-series-axis": lambda o: series.set_axis(
         o.panel, o.series, o["axis"].choice(("y", "y2")), o.resolution
     ),

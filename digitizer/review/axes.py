@@ -36,7 +36,7 @@ def with_axis(panel: Panel, name: AxisName, axis: Axis, resolution: float = 1.0)
         for one in panel.series
     )
     references = (
-        _moved(line, old, axis, resolution) if line.axis == name else line
+        _remeasured_line(line, old, axis, resolution) if line.axis == name else line
         for line in panel.references
     )
     return replace(changed, series=series, references=tuple(filter(None, references)))
@@ -69,6 +69,16 @@ def with_tick(axis: Axis, index: int, text: str) -> Axis:
     if len(labelled) > 1 and (factor := _power_of_ten(tick, old)):
         anchor = replace(anchor, value=tidy(amount_of(anchor.value) * factor))
     return _straightened(corrected, tick, replace(anchor, text=anchor.text * (len(labelled) == 1)))
+
+
+def moved(axis: Axis, index: int, by: float) -> Axis:
+    """The axis with one tick moved by some pixels. On a straight scale, all move with it."""
+    is_straight = axis.scale not in ("category", "other")
+    ticks = (
+        replace(tick, pixel=round(tick.pixel + by, 3)) if is_straight or place == index else tick
+        for place, tick in enumerate(axis.ticks)
+    )
+    return replace(axis, ticks=tuple(ticks))
 
 
 def with_scale(axis: Axis, scale: ScaleKind) -> Axis:
@@ -147,7 +157,9 @@ def _from_labels(axis: Axis, ticks: Sequence[Tick], scale: ScaleKind) -> Axis:
     return replace(found.axis, title=axis.title)
 
 
-def _moved(line: Reference, old: Axis | None, new: Axis, resolution: float) -> Reference | None:
+def _remeasured_line(
+    line: Reference, old: Axis | None, new: Axis, resolution: float
+) -> Reference | None:
     pixel = Calibration(old).pixel(line.value) if old and is_usable(old) else math.nan
     if math.isnan(pixel):
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, TypeAlias
@@ -75,16 +75,30 @@ def place_end(panel: Panel, place: Place, side: Side, pixel: float) -> Panel:
 
 def add(panel: Panel, number: int, pixel: Pixel) -> Panel:
     series = panel.series[number]
-    point = Point(0.0, 0.0, (round(pixel[0], DECIMALS), round(pixel[1], DECIMALS)), "edited")
-    for side, at in zip(SIDES, pixel, strict=True):
-        measure = Measure(panel, series, side)
-        point = measure.measured(point, Span(at, _footing(panel, series, measure, pixel)))
+    point = point_at(panel, series, pixel)
     index = _index_on_path(series, pixel) if series.kind == "curve" else len(series.points)
     if series.points:
         point = replace(point, segment=series.points[max(index - 1, 0)].segment)
     points = (*series.points[:index], point, *series.points[index:])
     series = replace(series, points=points)
     return with_series(panel, number, series if series.kind == "curve" else in_order(panel, series))
+
+
+def redraw(panel: Panel, number: int, path: Sequence[Pixel]) -> Panel:
+    """Goes on from the last click, even backwards, or else replaces the curve along the path."""
+    series = panel.series[number]
+    old, new = series.points, [point_at(panel, series, pixel) for pixel in path]
+    if old and old[-1].origin == "edited" and math.dist(old[-1].pixel, path[0]) < _TOUCHING:
+        points = [*old, *(replace(point, segment=old[-1].segment) for point in new[1:])]
+    elif old:
+        new = new if path[0][0] <= path[-1][0] else new[::-1]
+        old = old if old[0].pixel[0] <= old[-1].pixel[0] else old[::-1]
+        before = [point for point in old if point.pixel[0] < new[0].pixel[0]]
+        after = [point for point in old if point.pixel[0] > new[-1].pixel[0]]
+        points = [replace(point, segment=None) for point in (*before, *new, *after)]
+    else:
+        points = new
+    return with_series(panel, number, replace(series, points=tuple(points)))
 
 
 def delete(panel: Panel, places: Collection[Place]) -> Panel:
@@ -104,6 +118,14 @@ def with_series(panel: Panel, number: int, series: Series) -> Panel:
 def in_order(panel: Panel, series: Series) -> Series:
     along = order_side(panel) == "y"
     return replace(series, points=tuple(sorted(series.points, key=lambda p: p.pixel[along])))
+
+
+def point_at(panel: Panel, series: Series, pixel: Pixel) -> Point:
+    point = Point(0.0, 0.0, (round(pixel[0], DECIMALS), round(pixel[1], DECIMALS)), "edited")
+    for side, at in zip(SIDES, pixel, strict=True):
+        measure = Measure(panel, series, side)
+        point = measure.measured(point, Span(at, _footing(panel, series, measure, pixel)))
+    return point
 
 
 def _changed(

@@ -27,6 +27,8 @@ from digitizer.sources.sheet import Sheet
 from digitizer.text.engine import open_engine
 from digitizer.views import View, view_of
 
+_IN_LINE = 0.03  # of a panel's size, by which its edges may miss those of its row or column
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -36,6 +38,12 @@ class Setting:
     plots: Sequence[Plot]
     legends: Sequence[Legend]
     free_words: Sequence[Word]
+
+    @property
+    def covered(self) -> list[Box]:
+        """Where ink is not data."""
+        swatches = (entry.swatch for legend in self.legends for entry in legend.entries)
+        return [*swatches, *self.plot.insets]
 
 
 class Rereader:
@@ -53,18 +61,19 @@ class Rereader:
             raise InputError("the picture is tilted or on its side, so it cannot be read again")
         return view
 
-    def panels_in(self, box: Box) -> tuple[Panel, ...]:
+    def panels_in(self, box: Box, neighbours: Sequence[Panel]) -> tuple[Panel, ...]:
         """The panels that a box holds. Where none is found, one that waits for its axes."""
         alone = read_figure(self._sheet, self._engine, replace(self._options, crop=box), 1)
-        if alone.rotation or not alone.panels:
-            return (Panel(box, "failed", warnings=(unread_axis("x"), unread_axis("y"))),)
-        # The legend may stand outside the box.
-        return tuple(
-            self.read(panel)
-            if any(warning.code == "unnamed-series" for warning in panel.warnings)
-            else panel
-            for panel in alone.panels
-        )
+        blank = Panel(box, "failed", warnings=(unread_axis("x"), unread_axis("y")))
+        found = (blank,) if alone.rotation or not alone.panels else alone.panels
+        return tuple(self._completed(panel, neighbours) for panel in found)
+
+    def _completed(self, panel: Panel, neighbours: Sequence[Panel]) -> Panel:
+        """Its legend, and an axis that it shares with a neighbour, may lie outside the box."""
+        shared = _with_shared_axes(panel, neighbours)
+        lacks_names = any(warning.code == "unnamed-series" for warning in panel.warnings)
+        is_ready = is_usable(shared.x) and is_usable(shared.y)
+        return self.read(shared) if is_ready and (lacks_names or shared != panel) else shared
 
     def read(self, panel: Panel) -> Panel:
         """The panel with its series read anew, inside its box and against its axes."""
@@ -103,13 +112,25 @@ def _sheet_of(reading: Reading, figure: Figure) -> Sheet:
     return Sheet(figure_picture(reading, figure))
 
 
+def _with_shared_axes(panel: Panel, neighbours: Sequence[Panel]) -> Panel:
+    """A panel without labels takes the x axis of its column, and the y axis of its row."""
+    box = panel.box
+    for other in neighbours:
+        across = max(abs(other.box.left - box.left), abs(other.box.right - box.right))
+        down = max(abs(other.box.top - box.top), abs(other.box.bottom - box.bottom))
+        if not is_usable(panel.x) and across < _IN_LINE * box.width:
+            panel = replace(panel, x=other.x)
+        if not is_usable(panel.y) and down < _IN_LINE * box.height:
+            panel = replace(panel, y=other.y)
+    return panel
+
+
 def _likeness(one: Box, other: Box) -> float:
     return one.intersection(other).area / max(one.area, other.area, 1)
 
 
 def _ruler(panel: Panel, name: AxisName, twin: Plot | None) -> Ruler | None:
-    """The panel's axis, with the words of the one that was found there, so that no other use
-    is made of them."""
+    """The panel's axis. It claims the labels that were found there, or they would name series."""
     axis = getattr(panel, name)
     if not is_usable(axis):
         return None
@@ -124,4 +145,4 @@ def _as_found(panel: Panel, read: Panel) -> Panel:
     for name in AXES:
         own, found = getattr(panel, name), getattr(read, name)
         axes[name] = replace(own, title=own.title or found.title) if own and found else own or found
-    return replace(read, box=panel.box, title=panel.title or read.title, label=panel.label, **axes)
+    return replace(read, box=panel.box, title=panel.title, label=panel.label, **axes)

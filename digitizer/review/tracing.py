@@ -2,46 +2,142 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from digitizer.colors import distance, to_hex
 from digitizer.errors import UsageError
-from digitizer.findings import Contents, Entry, Key, Style, Trace
+from digitizer.findings import Contents, Entry, Key, Mark, Style, Trace
 from digitizer.geometry import Array, Box, Rgb
-from digitizer.model import Panel, Series
-from digitizer.pixels.ink import FAINTEST_INK, Ink
+from digitizer.legend.serving import legends_of
+from digitizer.model import Panel, Point, Series
+from digitizer.pixels.bars import as_histogram
+from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
+from digitizer.pixels.markers import SURE_SCORE, markers_in
+from digitizer.pixels.shades import distances
+from digitizer.review.following import path_between
 from digitizer.review.points import Pixel
-from digitizer.review.rereading import Rereader
+from digitizer.review.rereading import Rereader, Setting
+from digitizer.series.naming import name_traces
 from digitizer.views import View
 
-_AIM = 0.3  # text heights by which a click may miss the ink
+_AIM = 0.2  # text heights by which a click may miss the ink
 _REACH = 0.8  # and by which a traced series may pass the click
+_OTHER_COLOR = 30.0  # in Lab units
 
 
 def traced(rereader: Rereader, panel: Panel, click: Pixel) -> Series:
+    """What the readers find at a click once they know its colour. Its name may be empty."""
     view, around = rereader.view, rereader.setting(panel)
-    at = click[0] * view.scale, click[1] * view.scale
-    key = Key(Entry("", Box(0, 0, 0, 0), ()), Style(_color_at(view, around.plot.box, at)))
-    covered = [entry.swatch for legend in around.legends for entry in legend.entries]
-    traces = (view.objects or view.pixels).read(around.plot, [key], covered).traces
-    trace = min(traces, key=lambda trace: _distance(trace, at), default=None)
-    if trace is None or _distance(trace, at) > _REACH * view.scene.text_height:
-        raise UsageError("no series could be traced from there; try where it stands alone")
+    at, ink = _in_scene(view, click), _ink_of(view, panel, around.covered)
+    color = ink.color_of(_tint_at(ink, at))
+    trace = _nearest(_read(view, around, color), at, ink.unit)
+    if trace is None or distance(trace.style.color, color) > _OTHER_COLOR:
+        # A thin line is paler than its ink, so a trace of another colour may still be the one.
+        trace = _nearest(_spare_markers(ink, view, panel, color), at, ink.unit) or trace
+    if trace is None:
+        raise UsageError("no series was found there; click where it stands alone, or use Follow")
+    trace = _named(replace(trace, keys=(), name=None), view, around)
     found = rereader.valued(around.plot, Contents((trace,))).series
     if not found:
-        raise UsageError("set both axes first")
-    return replace(found[0], name="")
+        raise UsageError("the series has no values until both axes are set")
+    return replace(found[0], name=trace.name or "")
 
 
-def _color_at(view: View, box: Box, at: Pixel) -> Rgb:
-    """The strongest ink around a click."""
-    ink = Ink(view.scene, view.pixels.maps, box.grown(view.scene.text_height))
-    near = ink.local(Box(*at, *at).grown(_AIM * ink.unit)).slices()
+def followed(rereader: Rereader, panel: Panel, start: Pixel, end: Pixel) -> tuple[list[Pixel], str]:
+    """The vertices of the line between two clicks, and its colour."""
+    view = rereader.view
+    ink, ends = _ink_of(view, panel), (_in_scene(view, start), _in_scene(view, end))
+    # Lines often start in a tangle, so the later click is the likelier to show the colour.
+    tint = _tint_at(ink, ends[1])
+    path = path_between(ink, tint, *ends) / view.scale
+    return [(x, y) for x, y in path.tolist()], to_hex(ink.color_of(tint))
+
+
+def binned(rereader: Rereader, panel: Panel, curve: Series) -> tuple[Point, ...]:
+    """The bins of the histogram that a curve outlines; none if it is no staircase."""
+    view, plot = rereader.view, rereader.setting(panel).plot
+    marks = tuple(Mark(*_in_scene(view, point.pixel)) for point in curve.points)
+    bars = as_histogram(view.scene, plot, Trace("curve", Style((0, 0, 0)), marks))
+    found = rereader.valued(plot, Contents((bars,))).series if bars.kind == "bars" else ()
+    return found[0].points if found else ()
+
+
+def _in_scene(view: View, pixel: Pixel) -> Pixel:
+    return pixel[0] * view.scale, pixel[1] * view.scale
+
+
+def _ink_of(view: View, panel: Panel, covered: Sequence[Box] = ()) -> Ink:
+    box = panel.box.scaled(view.scale).grown(view.scene.text_height)
+    return Ink(view.scene, view.pixels.maps, box, covered)
+
+
+def _tint_at(ink: Ink, at: Pixel) -> Array:
+    """That of the strongest ink around a click, the nearer the likelier."""
+    rows, columns = near = ink.local(Box(*at, *at).grown(max(_AIM * ink.unit, 2))).slices()
     contrast = ink.contrast[near]
     if contrast.max(initial=0) < FAINTEST_INK:
         raise UsageError("there is no ink there; click on the series, inside the panel")
-    return ink.color_of(np.median(ink.tint[near][contrast > 0.8 * contrast.max()], axis=0))
+    y, x = np.indices(contrast.shape) + 0.5
+    apart = np.hypot(
+        x + columns.start + ink.origin[0] - at[0], y + rows.start + ink.origin[1] - at[1]
+    )
+    merit = contrast / (1 + apart / 2)
+    return np.asarray(np.median(ink.tint[near][merit > 0.8 * merit.max()], axis=0))
+
+
+def _read(view: View, around: Setting, color: Rgb) -> list[Trace]:
+    plot, key = around.plot, Key(Entry("", Box(0, 0, 0, 0), ()), Style(color))
+    reader = view.objects if view.objects and not view.objects.is_rasterized(plot) else view.pixels
+    contents = reader.read(plot, [key], around.covered)
+    # A level line that a person clicks is a series, though the readers take it for a reference.
+    lines = [
+        Trace("curve", guide.style, (Mark(plot.box.left, guide.at), Mark(plot.box.right, guide.at)))
+        for guide in contents.guides
+        if guide.level
+    ]
+    return [*contents.traces, *lines]
+
+
+def _spare_markers(ink: Ink, view: View, panel: Panel, color: Rgb) -> list[Trace]:
+    """The markers of a colour that no series of that colour holds yet."""
+    markers = markers_in(ink, panel.box.scaled(view.scale).grown(ink.unit / 3))
+    # A marker's colour may have been taken from its edge, so that of its middle counts too.
+    alike = [
+        any(distance(ink.color_of(tint), color) <= _OTHER_COLOR for tint in tints)
+        for tints in zip(markers.tints, sample(ink.tint, markers.centres), strict=True)
+    ]
+    markers = markers[(markers.scores >= SURE_SCORE) & np.array(alike, bool)]
+    held = [
+        _in_scene(view, point.pixel)
+        for series in panel.series
+        if series.color and distance(_rgb(series.color), color) <= _OTHER_COLOR
+        for point in series.points
+    ]
+    centres = markers.centres + ink.origin
+    apart = distances(centres, np.reshape(held, (-1, 2))).min(axis=1, initial=np.inf)
+    spare = sorted(centres[apart > np.maximum(markers.sizes / 3, _AIM * ink.unit)].tolist())
+    return [Trace("points", Style(color), tuple(Mark(x, y) for x, y in spare))]
+
+
+def _rgb(color: str) -> Rgb:
+    red, green, blue = bytes.fromhex(color[1:])
+    return red, green, blue
+
+
+def _nearest(traces: Iterable[Trace], at: Pixel, unit: float) -> Trace | None:
+    near = [trace for trace in traces if trace.marks and _distance(trace, at) <= _REACH * unit]
+    return min(near, key=lambda trace: _distance(trace, at), default=None)
+
+
+def _named(trace: Trace, view: View, around: Setting) -> Trace:
+    legends = legends_of(around.plot, around.plots, around.legends)
+    entries = (entry for legend in legends for entry in legend.entries)
+    keys = [Key(entry, style) for entry in entries if (style := view.style_of(entry.swatch))]
+    named = name_traces(Contents((trace,)), around.plot, keys, around.free_words, view.scene)
+    return named.traces[0] if len(named.traces) == 1 else trace
 
 
 def _distance(trace: Trace, at: Pixel) -> float:
@@ -57,4 +153,4 @@ def _nearest_on_path(path: Array) -> Array:
     """On each stretch of a path, the place nearest to the origin."""
     starts, steps = path[:-1], np.diff(path, axis=0)
     shares = -(starts * steps).sum(axis=1) / np.maximum((steps * steps).sum(axis=1), 1e-9)
-    return starts + shares.clip(0, 1)[:, None] * steps
+    return np.asarray(starts + shares.clip(0, 1)[:, None] * steps)

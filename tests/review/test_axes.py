@@ -95,3 +95,8 @@ def test_a_tick_that_gives_no_scale_is_refused(text, reason):
     panel = replace(panel_of(dots((1, 10))), y=ticks("linear", {0: 100.0, 500: 0.0}))
     with pytest.raises(UsageError, match=reason):
         corrected(panel, "y", 0, text)
+
+
+def test_a_dragged_tick_shifts_a_straight_scale():
+    panel = panel_of(dots((1, 10), (2, 90)))
+    assert axes.with_axis(panel, "y", axes.moved(panel.y, 1, -25)).series[0].y == [5, 85]

@@ -83,3 +83,22 @@ def test_merged_series_are_in_order_and_on_one_axis():
 def test_points_can_start_a_series_of_their_own():
     panel = series.reassign(panel_of(dots((1, 10), (2, 20))), [(0, 1)], None)
     assert values(panel) == {"a": [(1, 10)], "series 2": [(2, 20)]}
+
+
+def test_a_redrawn_stretch_replaces_the_curve_there():
+    curve = dots((0, 10), (1, 10), (2, 90), (3, 10), (4, 10), kind="curve")
+    redrawn = points.redraw(panel_of(curve), 0, [(250, 400), (150, 425)])
+    assert values(redrawn) == {"a": [(0, 10), (1, 10), (1.5, 15), (2.5, 20), (3, 10), (4, 10)]}
+
+
+def test_a_merge_does_not_double_a_point():
+    panel = panel_of(dots((1, 10), (2, 20)), dots((2.01, 20), (3, 30), name="b"))
+    assert values(series.merge(panel, [1], 0)) == {"a": [(1, 10), (2, 20), (3, 30)]}
+
+
+@pytest.mark.parametrize("kind", ["points", "curve"])
+def test_a_series_takes_the_x_of_another_within_its_own_span(kind):
+    model = dots((1, 5), (2, 5), (3, 5), (4, 5))
+    panel = panel_of(model, dots((1, 10), (1.5, 20), (3, 50), name="b", kind=kind))
+    aligned = series.align(panel, 1, 0)
+    assert (aligned.series[1].kind, values(aligned)["b"]) == ("points", [(1, 10), (2, 30), (3, 50)])

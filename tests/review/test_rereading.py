@@ -1,13 +1,16 @@
 """The edits that send the real readers over the picture again."""
 
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import digitizer
-from tests.drawing import saved
+from digitizer.findings import Contents
+from digitizer.pixels.reader import PixelReader
+from tests.drawing import new_chart, saved
 from tests.reading import assert_curve, assert_points
 from tests.review.charts import COLORS, LINES, Drawn, X, blank_chart
 from tests.review.visitor import Visitor, corners
@@ -62,3 +65,44 @@ def test_a_series_of_a_vector_figure_is_traced_exactly(chart):
     visitor.edit("delete-series", series=[1])
     (panel,) = visitor.edit("trace", at=birch.points[1].pixel)
     assert panel.series[1].y == pytest.approx(LINES["Birch"], abs=0.02)
+
+
+def test_a_loop_is_followed_from_click_to_click():
+    figure, axes = blank_chart()
+    turn = np.linspace(0, 1.8 * np.pi, 300)
+    x, y = 3 + 2 * np.cos(turn), 50 + 35 * np.sin(turn)
+    axes.plot(x, y, "--", color=COLORS["Birch"])
+    axes.plot([0, 6], [10, 90], color=COLORS["Alder"])
+    chart = Drawn(figure, axes)
+    clicks = [chart.at(x[index], y[index]) for index in (0, 100, 200, -1)]
+    visitor = Visitor.at(chart, chart.panel())
+    for number, pair in zip((None, 0, 0), pairwise(clicks), strict=True):
+        (panel,) = visitor.edit("follow", series=number, **corners(*pair))
+    assert_curve(panel.series[0], axes, x, y)
+
+
+def test_the_outline_of_a_histogram_becomes_its_bins(chart):
+    heights = [10, 35, 80, 60, 45, 20]
+    edges = np.linspace(1.5, 4.5, 7)
+    outline = chart.series("n", np.repeat(edges, 2), [0, *np.repeat(heights, 2), 0], "curve")
+    visitor = Visitor.at(chart, chart.panel(outline))
+    (bins,) = visitor.edit("set-kind", series=0, kind="bars")[0].series
+    assert bins.x == pytest.approx(edges[:-1] + 0.25, abs=0.02)
+    assert bins.y == pytest.approx(heights, abs=0.3)
+
+
+def test_a_boxed_panel_takes_the_x_axis_of_its_column():
+    figure, (upper, lower) = new_chart(2, size=(6, 6), sharex=True)
+    upper.plot(X, LINES["Birch"], "o")
+    lower.plot(X, LINES["Alder"], "o")
+    chart = Drawn(figure, lower)
+    visitor = Visitor.at(chart, chart.panel())
+    boxed, _ = visitor.edit("add-panel", **corners((0, 0), (600, chart.box.top - 6)))
+    assert_points(boxed.series[0], upper, X, LINES["Birch"])
+
+
+def test_markers_that_the_readers_pass_over_are_traced_by_their_colour(chart, monkeypatch):
+    monkeypatch.setattr(PixelReader, "read", lambda *_: Contents())
+    held = chart.series("Birch", X[:2], LINES["Birch"][:2])
+    (panel,) = Visitor.at(chart, chart.panel(held)).edit("trace", at=chart.at(4, 15))
+    assert_points(panel.series[1], chart.axes, X[2:], LINES["Birch"][2:])

@@ -7,6 +7,7 @@ import { currentPanel, pointAt, select, state, update } from "./state.js";
 
 const SLOW = {
   trace: "Tracing…",
+  follow: "Following the line…",
   "add-panel": "Reading the panel…",
   "read-again": "Reading the panel…",
   "set-axis": "Setting the axis…",

@@ -102,7 +102,8 @@ function selectedPlaces() {
 function paintGesture(pen) {
   const { gesture, pointer } = state;
   if (gesture?.kind === "box") pen.box([...gesture.from, ...gesture.to], ACCENT, [5, 3]);
-  if (gesture?.kind === "axis") {
+  if (gesture?.kind === "tick") pen.rings([gesture.to], 4, ACCENT, 2);
+  if (gesture?.kind === "clicks") {
     const ends = [gesture.from, gesture.to ?? pointer ?? gesture.from];
     pen.lines([ends], ACCENT, 1.5);
     pen.rings(ends, 4, ACCENT, 2);

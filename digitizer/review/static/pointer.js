@@ -1,8 +1,8 @@
 // Turns presses, drags and the wheel on the canvas into gestures.
 
 import { byId } from "./dom.js";
-import { moveSelection } from "./edits.js";
-import { handleAt } from "./picking.js";
+import { edit, moveSelection } from "./edits.js";
+import { handleAt, tickAt } from "./picking.js";
 import { samePlace, select, state, update } from "./state.js";
 import { TOOLS } from "./tools.js";
 import { panBy, toPicture, zoomBy } from "./viewport.js";
@@ -32,7 +32,7 @@ function dragKind({ button, shiftKey }, place) {
   if (state.tool !== "select") return TOOLS[state.tool].box ? "box" : "pan";
   const handle = state.overlay && handleAt(place);
   if (shiftKey) return "box";
-  if (!handle) return "pan";
+  if (!handle) return state.overlay && tickAt(place) ? "tick" : "pan";
   const isSelected = state.selection.some((one) => samePlace(one, handle.point));
   select(isSelected && !handle.end ? state.selection : [handle.point], handle.end);
   return "move";
@@ -44,7 +44,7 @@ function proceed(event) {
   if (!press) return hover(to);
   press.isDrag ||= Math.hypot(...minus(now, press.start)) > TREMOR;
   if (!press.isDrag) return;
-  if (press.kind === "move" || press.kind === "box") {
+  if (["move", "box", "tick"].includes(press.kind)) {
     update({ pointer: to, gesture: { kind: press.kind, from: press.from, to, by: minus(to, press.from) } });
   } else {
     update({ pointer: null });
@@ -66,12 +66,17 @@ async function end() {
   press = null;
   if (!isDrag) return click(kind, from);
   if (gesture?.kind === "move") await moveSelection(gesture.by);
+  if (gesture?.kind === "tick") await moveTick(tickAt(from), gesture.to);
   if (gesture?.kind === "box") await TOOLS[tool].box({ from, to: gesture.to });
   if (gesture?.kind === kind && state.gesture === gesture) update({ gesture: null });
 }
 
+function moveTick({ name, index, place }, to) {
+  return edit("move-tick", { axis: name, tick: index, by: minus(to, place) });
+}
+
 function click(kind, place) {
-  if (kind === "pan") TOOLS[state.tool].click(place);
+  if (kind === "pan" || kind === "tick") TOOLS[state.tool].click(place);
   const point = kind === "box" && state.tool === "select" && handleAt(place)?.point;
   if (!point) return;
   const others = state.selection.filter((one) => !samePlace(one, point));

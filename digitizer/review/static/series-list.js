@@ -35,8 +35,16 @@ function line(one, series) {
 }
 
 function starter() {
-  const choices = [["", "New series by hand"], ...KINDS];
-  return menu("New series", choices, "", (kind) => pickUp("add", { kind }), { className: "plain quiet" });
+  const choices = [["", "New series by hand"], ...KINDS, ["follow", "curve, following a line"]];
+  const start = (kind) => pickUp(kind === "follow" ? "follow" : "add", { kind });
+  return menu("New series", choices, "", start, { className: "plain quiet" });
+}
+
+/** Stray ink comes as series without a name, often many. */
+function sweeper(all) {
+  const series = [...all.keys()].filter((number) => /^series \d+$/.test(all[number].name));
+  const sweep = () => edit("delete-series", { series });
+  return series.length > 1 && button(`Delete ${series.length} unnamed`, sweep, { className: "plain quiet" });
 }
 
 /** The menus of the series whose points the table shows. */
@@ -44,13 +52,19 @@ export function seriesMenus({ kind, axis }) {
   const { series } = state;
   const sides = [["y", "left axis"], ["y2", "right axis"]];
   const plain = { className: "plain" };
+  const models = seriesChoices(series);
+  const align = (to) => edit("align-series", { series, to: Number(to) });
   return [
+    models.length > 0 && menu("Same x as", [["", "Same x as"], ...models], "", align, { className: "plain short" }),
     menu("Kind", KINDS, kind, (kind) => edit("set-kind", { series, kind }), plain),
     currentPanel().axes.y2 && menu("Axis", sides, axis, (axis) => edit("set-series-axis", { series, axis }), plain),
   ];
 }
 
-watch(["sheet", "panel"], () => fill(byId("series"), currentPanel()?.series.map(line) ?? [], starter()));
+watch(["sheet", "panel"], () => {
+  const all = currentPanel()?.series ?? [];
+  fill(byId("series"), all.map(line), element("div", { className: "buttons" }, starter(), sweeper(all)));
+});
 watch(["sheet", "panel", "series"], () => {
   byId("series").querySelectorAll(".row").forEach((row, series) => {
     row.setAttribute("aria-current", series === state.series);

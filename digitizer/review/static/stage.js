@@ -41,6 +41,6 @@ function paintMagnifier() {
 const SHOWN = ["sheet", "panel", "series", "selection", "end", "hovered", "gesture", "view", "overlay"];
 const repaint = oncePerFrame(() => paint(canvas, state.view));
 watch(SHOWN, repaint);
-watch(["pointer"], () => state.gesture?.kind === "axis" && repaint());
+watch(["pointer"], () => state.gesture?.kind === "clicks" && repaint());
 watch([...SHOWN, "pointer"], oncePerFrame(paintMagnifier));
 new ResizeObserver(repaint).observe(canvas);

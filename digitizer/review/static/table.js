@@ -91,7 +91,7 @@ function renderCaption() {
   fill(
     byId("selection"),
     caption(end ? "End of an error bar" : `${selection.length} selected`),
-    !end && menu("Move to series", choices, "", reassign, { className: "plain reassign" }),
+    !end && menu("Move to series", choices, "", reassign, { className: "plain short" }),
     button("Delete", deleteSelection, { className: "plain" }),
   );
 }

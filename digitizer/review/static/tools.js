@@ -34,6 +34,12 @@ export const TOOLS = {
     hint: "Click a missed series, where it stands alone.",
     click: trace,
   },
+  follow: {
+    name: "Follow",
+    key: "l",
+    hint: "Click along a line to redraw the curve there; between clicks it follows the ink. Escape stops.",
+    click: follow,
+  },
   axis: {
     name: "Set axis",
     key: "x",
@@ -95,10 +101,23 @@ async function trace(at) {
   else putDown();
 }
 
+async function follow(to) {
+  const from = state.gesture?.from;
+  update({ gesture: { kind: "clicks", from: to } });
+  if (!from) return;
+  const starts = Boolean(state.target) || currentSeries()?.kind !== "curve";
+  if (!(await edit("follow", { from, to, series: starts ? null : state.series }))) {
+    update({ gesture: { kind: "clicks", from } });
+  } else if (starts) {
+    update({ target: null });
+    selectLastSeries();
+  }
+}
+
 async function markAxis(place) {
-  if (state.gesture?.kind !== "axis") return update({ gesture: { kind: "axis", from: place } });
+  if (!state.gesture) return update({ gesture: { kind: "clicks", from: place } });
   const { from } = state.gesture;
-  update({ gesture: { kind: "axis", from, to: place } });
+  update({ gesture: { kind: "clicks", from, to: place } });
   const order = await askForAxis(from, place);
   update({ gesture: null });
   if (order && (await edit("set-axis", order))) putDown();
