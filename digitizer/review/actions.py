@@ -14,7 +14,7 @@ from digitizer.review import axes, points, series
 from digitizer.review.measuring import AXES, SIDES, AxisName, is_usable
 from digitizer.review.points import End, Pixel, Place
 from digitizer.review.rereading import Rereader
-from digitizer.review.tracing import binned, followed, traced
+from digitizer.review.tracing import followed, traced
 
 _UNACCEPTED = PanelWarning("unaccepted-edits", "it was edited, and not yet accepted")
 _VECTOR_RESOLUTION = 0.02
@@ -227,16 +227,6 @@ def _follow(order: Order) -> Panel:
     return points.redraw(panel, number, path)
 
 
-def _set_kind(order: Order) -> Panel:
-    """A curve that outlines a histogram becomes its bins."""
-    kind, old = order["kind"].choice(get_args(SeriesKind)), order.panel.series[order.series]
-    if (old.kind, kind) == ("curve", "bars") and (
-        bins := binned(order.rereader(), order.panel, old)
-    ):
-        return points.with_series(order.panel, order.series, replace(old, kind=kind, points=bins))
-    return series.set_kind(order.panel, order.series, kind)
-
-
 _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
     "name-panel": lambda o: replace(o.panel, title=o.text.strip() or None),
     "set-frame": _set_frame,
@@ -263,7 +253,9 @@ _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
     "merge-series": lambda o: series.merge(o.panel, o.several_series, o.series_in(o["to"])),
     "align-series": lambda o: series.align(o.panel, o.series, o.series_in(o["to"])),
     "delete-series": lambda o: series.remove(o.panel, o.several_series),
-    "set-kind": _set_kind,
+    "set-kind": lambda o: series.set_kind(
+        o.panel, o.series, o["kind"].choice(get_args(SeriesKind))
+    ),
     "set-series-axis": lambda o: series.set_axis(
         o.panel, o.series, o["axis"].choice(("y", "y2")), o.resolution
     ),

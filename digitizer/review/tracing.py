@@ -12,8 +12,7 @@ from digitizer.errors import UsageError
 from digitizer.findings import Contents, Entry, Key, Mark, Style, Trace
 from digitizer.geometry import Array, Box, Rgb
 from digitizer.legend.serving import legends_of
-from digitizer.model import Panel, Point, Series
-from digitizer.pixels.bars import as_histogram
+from digitizer.model import Panel, Series
 from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
 from digitizer.pixels.markers import SURE_SCORE, markers_in
 from digitizer.pixels.shades import distances
@@ -54,15 +53,6 @@ def followed(rereader: Rereader, panel: Panel, start: Pixel, end: Pixel) -> tupl
     tint = _tint_at(ink, ends[1])
     path = path_between(ink, tint, *ends) / view.scale
     return [(x, y) for x, y in path.tolist()], to_hex(ink.color_of(tint))
-
-
-def binned(rereader: Rereader, panel: Panel, curve: Series) -> tuple[Point, ...]:
-    """The bins of the histogram that a curve outlines; none if it is no staircase."""
-    view, plot = rereader.view, rereader.setting(panel).plot
-    marks = tuple(Mark(*_in_scene(view, point.pixel)) for point in curve.points)
-    bars = as_histogram(view.scene, plot, Trace("curve", Style((0, 0, 0)), marks))
-    found = rereader.valued(plot, Contents((bars,))).series if bars.kind == "bars" else ()
-    return found[0].points if found else ()
 
 
 def _in_scene(view: View, pixel: Pixel) -> Pixel:

@@ -81,16 +81,6 @@ def test_a_loop_is_followed_from_click_to_click():
     assert_curve(panel.series[0], axes, x, y)
 
 
-def test_the_outline_of_a_histogram_becomes_its_bins(chart):
-    heights = [10, 35, 80, 60, 45, 20]
-    edges = np.linspace(1.5, 4.5, 7)
-    outline = chart.series("n", np.repeat(edges, 2), [0, *np.repeat(heights, 2), 0], "curve")
-    visitor = Visitor.at(chart, chart.panel(outline))
-    (bins,) = visitor.edit("set-kind", series=0, kind="bars")[0].series
-    assert bins.x == pytest.approx(edges[:-1] + 0.25, abs=0.02)
-    assert bins.y == pytest.approx(heights, abs=0.3)
-
-
 def test_a_boxed_panel_takes_the_x_axis_of_its_column():
     figure, (upper, lower) = new_chart(2, size=(6, 6), sharex=True)
     upper.plot(X, LINES["Birch"], "o")
