@@ -23,7 +23,8 @@ from digitizer.series.values import to_panel
 from digitizer.sources.opening import sheets_of
 from digitizer.sources.sheet import LostSheet, Sheet
 from digitizer.text.engine import Engine, open_engine
-from digitizer.verify.compare import Comparison, compare
+from digitizer.verify.choosing import best_reading
+from digitizer.verify.compare import Comparison
 from digitizer.verify.verdict import judged
 from digitizer.views import View, view_of
 
@@ -96,8 +97,7 @@ def _read_marks(
 ) -> tuple[Contents, Comparison | None]:
     if view.objects and not view.objects.is_rasterized(plot):
         return view.objects.read(plot, keys, covered), None
-    contents = view.pixels.read(plot, keys, covered)
-    return contents, compare(view.scene, view.pixels.maps, plot, contents, covered)
+    return best_reading(view.pixels, plot, keys, covered)
 
 
 def _keys(view: View, legends: Sequence[Legend], options: Options) -> list[Key]:

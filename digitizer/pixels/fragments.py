@@ -10,7 +10,7 @@ from digitizer.geometry import Box
 from digitizer.pixels.centreline import Line
 from digitizer.pixels.ink import Ink, sample
 from digitizer.pixels.lines import StyledLine
-from digitizer.pixels.shades import shade_of
+from digitizer.pixels.shades import HUE, shade_of
 from digitizer.pixels.vertices import kept_indices
 
 _SAME_HUE = 1.5
@@ -34,11 +34,8 @@ def whole_curves(ink: Ink, lines: Sequence[StyledLine]) -> list[StyledLine]:
 
 
 def _same_hue(one: Line, other: Line) -> bool:
-    shades = shade_of(np.array([one.tint, other.tint]))
-    return (
-        one.color == other.color
-        or np.linalg.norm(np.diff(shades, axis=0) * (1, 1, 1, 0.4)) < _SAME_HUE
-    )
+    shades = shade_of(np.array([one.tint, other.tint])) * HUE
+    return bool(one.color == other.color or np.linalg.norm(shades[0] - shades[1]) < _SAME_HUE)
 
 
 def _is_part(ink: Ink, line: StyledLine, whole: StyledLine) -> bool:

@@ -11,11 +11,10 @@ from digitizer.findings import Key
 from digitizer.geometry import Array
 from digitizer.pixels.ink import Ink
 from digitizer.pixels.markers import SURE_SCORE, Markers
-from digitizer.pixels.shades import commonest_tints, distances, shade_of
+from digitizer.pixels.shades import HUE, commonest_tints, distances, shade_of
 from digitizer.pixels.swatch import Swatch
 
 _KEY_REACH = 3.2  # in shade: a swatch is often more opaque than its series
-_HUE = np.array([1, 1, 1, 0.45])  # weighs a shade's strength less
 _OTHER_INK = 2.0
 _STRAY_REACH = 4.5  # in shade: a few markers this near to many belong to them
 _FEW = 0.2
@@ -61,7 +60,7 @@ def _by_keys(
         distances(key_forms, key_forms) < _OTHER_FORM / 2
     )
     first_alike = same.argmax(axis=1)
-    matched = distances(shades * _HUE, key_shades * _HUE).min(axis=1) < _KEY_REACH
+    matched = distances(shades * HUE, key_shades * HUE).min(axis=1) < _KEY_REACH
     trust = markers.scores * markers.clear**2
     # The second round compares with the series' own markers, which a swatch only resembles.
     for _ in range(2):
@@ -95,9 +94,7 @@ def _by_color(markers: Markers) -> list[Group]:
     counts = np.bincount(apart.argmin(axis=1), clear + 0.1, minlength=len(tints))
     shades = shade_of(tints)
     is_stray = (distances(shades, shades) < _STRAY_REACH) & (counts[:, None] < _FEW * counts)
-    is_shade = (distances(shades * _HUE, shades * _HUE) < _OTHER_INK) & (
-        counts[:, None] < counts / 2
-    )
+    is_shade = (distances(shades * HUE, shades * HUE) < _OTHER_INK) & (counts[:, None] < counts / 2)
     apart[:, (is_stray | is_shade).any(axis=1)] = np.inf
     choice = np.where(apart.min(axis=1) < _STRAY_REACH, apart.argmin(axis=1), -1)
     return [Group(markers[choice == index]) for index in np.unique(choice[choice >= 0])]

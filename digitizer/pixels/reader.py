@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +20,7 @@ from digitizer.pixels.guides import find_guides, level_guides
 from digitizer.pixels.ink import LIKELY, Ink
 from digitizer.pixels.joining import join
 from digitizer.pixels.lines import find_lines
-from digitizer.pixels.markers import SURE_SCORE, discs, markers_in
+from digitizer.pixels.markers import SURE_SCORE, Markers, discs, markers_in
 from digitizer.pixels.placing import place_markers
 from digitizer.pixels.points import point_traces
 from digitizer.pixels.shadows import without_shadows
@@ -29,7 +29,7 @@ from digitizer.pixels.swatch import Swatch, is_squat, read_swatch
 
 class PixelReader:
     def __init__(self, scene: Scene, maps: InkMaps) -> None:
-        self._scene, self.maps = scene, maps
+        self.scene, self.maps = scene, maps
         self._swatches: dict[Box, Swatch | None] = {}
 
     def style_of(self, swatch: Box) -> Style | None:
@@ -37,24 +37,40 @@ class PixelReader:
         return found.style if found else None
 
     def read(self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]) -> Contents:
-        bars = read_bars(self._scene, self.maps, plot, keys, covered)
-        is_filled = any(trace.kind == "curve" for trace in bars.traces)
-        if is_filled or any(warning.code == "unsupported-chart" for warning in bars.warnings):
-            return bars
-        taken = {key for trace in bars.traces for key in trace.keys}
-        swatches = {key: self._swatch_of(key) for key in keys if key not in taken}
+        return next(self.readings(plot, keys, covered))
+
+    def readings(
+        self, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]
+    ) -> Iterator[Contents]:
+        """The likeliest reading, and then its rivals."""
+        bars = read_bars(self.scene, self.maps, plot, keys, covered)
+        if any(warning.code == "unsupported-chart" for warning in bars.warnings):
+            yield bars
+            return
         names = [word.box for key in keys for word in key.entry.words]
         not_data = [box.grown(1) for box in (*covered, *names)]
-        ink = Ink(self._scene, self.maps, plot.box.grown(self._scene.text_height), not_data)
-        traces, guides = _markers_and_lines(ink, plot, swatches, bars.traces)
-        traces = [*bars.traces, *without_decoration(ink, plot, traces, bars.traces)]
-        return replace(bars, traces=tuple(traces), guides=(*bars.guides, *guides))
+        ink = Ink(self.scene, self.maps, plot.box.grown(self.scene.text_height), not_data)
+        markers = markers_in(ink, plot.box.grown(ink.unit / 3))
+
+        def beside(bars: Contents, markers: Markers) -> Contents:
+            taken = {key for trace in bars.traces for key in trace.keys}
+            swatches = {key: self._swatch_of(key) for key in keys if key not in taken}
+            traces, guides = _markers_and_lines(ink, plot, markers, swatches, bars.traces)
+            traces = [*bars.traces, *without_decoration(ink, plot, traces, bars.traces)]
+            return replace(bars, traces=tuple(traces), guides=(*bars.guides, *guides))
+
+        has_areas = any(trace.kind == "curve" for trace in bars.traces)
+        yield bars if has_areas else beside(bars, markers)
+        if bars.traces:  # they may be shading behind the real series
+            yield beside(Contents(), markers)
+        elif len(markers) and not any(key.style.marker for key in keys):  # or kinks and dots
+            yield beside(bars, markers[np.arange(0)])
 
     def _swatch(self, box: Box) -> Swatch | None:
         if box not in self._swatches:
-            drawn = read_swatch(self._scene, self.maps, box)
+            drawn = read_swatch(self.scene, self.maps, box)
             is_marker = drawn and drawn.style.marker and (drawn.style.line or is_squat(box))
-            patch = patch_style(self._scene, self.maps, box) if drawn and not is_marker else None
+            patch = patch_style(self.scene, self.maps, box) if drawn and not is_marker else None
             self._swatches[box] = Swatch(patch) if patch else drawn
         return self._swatches[box]
 
@@ -65,16 +81,14 @@ class PixelReader:
 
 
 def _markers_and_lines(
-    ink: Ink, plot: Plot, swatches: Mapping[Key, Swatch], bars: Sequence[Trace]
+    ink: Ink, plot: Plot, markers: Markers, swatches: Mapping[Key, Swatch], bars: Sequence[Trace]
 ) -> tuple[list[Trace], list[Guide]]:
     box = ink.local(plot.box)
-    markers = markers_in(ink, plot.box.grown(ink.unit / 3))
     groups = group_markers(ink, markers, swatches)
     guides, straight = find_guides(ink, plot, markers[markers.scores >= SURE_SCORE], swatches)
     cover = straight | _cover(ink, plot, groups, bars)
-    if bars or any(
-        len(group.markers) > 2 for group in groups
-    ):  # else these are a curve's steep parts
+    # With nothing to stand on, what looks like an error bar is a steep part of a curve.
+    if bars or any(len(group.markers) > 2 for group in groups):
         cover |= ink.part(ink.maps.whisker) > np.maximum(ink.part(ink.maps.line), LIKELY)
     lines = find_lines(ink, swatches, cover)
     threaded, groups = threaded_chains(ink, groups, lines, swatches)

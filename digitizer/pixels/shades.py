@@ -17,6 +17,7 @@ _TURN = 0.11  # radians by which the direction of one ink's tint varies
 _FADE = 0.33  # and the logarithm of its length
 _NOISE = 12.0  # a tint as short as this has no direction to speak of
 _MOST_SAMPLES = 600
+HUE = np.array([1, 1, 1, 0.45])  # times a shade, makes its strength count for less
 
 
 def shade_of(tints: Array) -> Array:

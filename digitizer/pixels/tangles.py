@@ -51,7 +51,7 @@ def turns_back(one: Array, other: Array, unit: float) -> bool:
     closed = (np.abs(one[0] - other[-1]) < unit).all() and (np.abs(one[-1] - other[0]) < unit).all()
     arriving = one[-1] - along(one[::-1], 1.0)[: round(unit)][-1]
     leaving = along(other, 1.0)[: round(unit)][-1] - other[0]
-    return bool(closed or arriving @ leaving > 0 and arriving @ (other[0] - one[-1]) > -2 * unit)
+    return bool(closed or (arriving @ leaving > 0 and arriving @ (other[0] - one[-1]) > -2 * unit))
 
 
 def _habit(line: Line, start: float, end: float) -> tuple[float, float]:
