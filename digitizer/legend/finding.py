@@ -88,16 +88,17 @@ def _parts(block: Block, scene: Scene, plots: Sequence[Plot]) -> list[Block]:
 
 
 def _evened(block: Block) -> Block:
-    """Widens a swatch of which only one end was found to the like of its column."""
+    """Widens a swatch of which only a part was found to the like of its column."""
     pairs = []
     for column in block.columns:
-        usual = sorted((p.swatch for p in column), key=lambda box: box.width)[len(column) // 2]
+        usual = sorted(column, key=lambda pair: pair.swatch.width)[len(column) // 2]
         for pair in column:
-            swatch = pair.swatch
-            is_off = abs(swatch.centre[0] - usual.centre[0]) > ALIGNED * block.unit
-            if is_off and swatch.width < usual.width:
-                swatch = Box.around([swatch, usual.moved(0, swatch.centre[1] - usual.centre[1])])
-            pairs.append(Pair(swatch, pair.phrase))
+            expected = usual.swatch.moved(0, pair.phrase.box.centre[1] - usual.phrase.box.centre[1])
+            is_off = math.dist(pair.swatch.centre, expected.centre) > ALIGNED * block.unit
+            is_part = is_off and pair.swatch.width < expected.width - block.unit / 2
+            pairs.append(
+                Pair(Box.around([pair.swatch, expected]), pair.phrase) if is_part else pair
+            )
     return Block(tuple(pairs))
 
 

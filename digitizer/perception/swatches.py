@@ -19,7 +19,7 @@ CONTRAST = 30  # of 255: above JPEG's ringing and the grey tile that ggplot lays
 # In text heights.
 FARTHEST = 3.0  # from its text: a lone marker stands in the middle of room kept for a line
 WIDEST = 8.0
-TALLEST = 2.8
+TALLEST = 3.4  # ggplot's keys are nearly 3
 DASH_GAP = 1.1  # between the dashes of one swatch
 MARKER_GAP = 2.6  # between the markers of one that shows two or three
 OFF_LINE = 0.65  # between the middles of a swatch and its text
@@ -54,7 +54,7 @@ def find_swatches(
         for word in words
         if abs(word.angle) < 10 and _mean(maps.swatch, word.box) < LIKELY
         for leftwards in (True, False)
-        if (box := _ink_beside(pixels, maps, written, word, leftwards))
+        if (box := _ink_beside(pixels, maps, written, word, leftwards, words))
     ]
     sure = [one for one in beside if _mean(maps.swatch, one.box) >= POSSIBLE]
     unsure = [one for one in beside if all(one.word is not other.word for other in sure)]
@@ -72,9 +72,18 @@ def _is_text(word: Word, maps: InkMaps, text_height: float) -> bool:
 
 
 def _ink_beside(
-    pixels: Picture, maps: InkMaps, written: Mask, word: Word, leftwards: bool
+    pixels: Picture,
+    maps: InkMaps,
+    written: Mask,
+    word: Word,
+    leftwards: bool,
+    words: Sequence[Word],
 ) -> Box | None:
     unit, middle = word.height, word.box.centre[1]
+    edge = word.box.left - FARTHEST * unit - 2 if leftwards else word.box.right + 2
+    rows, columns = Box(edge, middle - unit / 2, edge + FARTHEST * unit, middle + unit / 2).slices()
+    if not (~written[rows, columns]).any() or np.ptp(pixels[rows, columns]) <= CONTRAST:
+        return None  # as it is beside most words
     reach = (FARTHEST + WIDEST) * unit
     left = word.box.left - reach if leftwards else word.box.right
     window = Box(left, middle - TALLEST * unit / 2, left + reach, middle + TALLEST * unit / 2)
@@ -82,25 +91,27 @@ def _ink_beside(
     pieces = [
         piece
         for part in ink.pieces()
-        if (piece := ink.slice_of_stack(part, word) or part)
+        if (piece := ink.slice_of_stack(part, word, words) or part)
         and abs(piece.centre[1] - middle) <= OFF_LINE * unit
         and window.top < piece.top
         and piece.bottom < window.bottom
-        and not _is_grid(piece, maps, unit)
     ]
 
     def gap(box: Box, piece: Box) -> float:
         return (box.left - piece.right if leftwards else piece.left - box.right) / unit
 
     pieces.sort(key=lambda piece: (gap(word.box, piece), -piece.area))
-    if not pieces or gap(word.box, pieces[0]) > FARTHEST:
+    near = (piece for piece in pieces if gap(word.box, piece) <= FARTHEST)
+    first = next((piece for piece in near if not _is_grid(piece, maps, unit)), None)
+    if first is None:
         return None
-    box = first = pieces[0]
-    for piece in pieces[1:]:
+    box = first
+    for piece in pieces[pieces.index(first) + 1 :]:
         is_twin = max(abs(piece.width - first.width), abs(piece.height - first.height)) <= 1
         widest = MARKER_GAP if is_twin and first.height > unit / 4 else DASH_GAP
         is_in_line = abs(piece.centre[1] - box.centre[1]) <= ALIGNED * unit
-        if gap(box, piece) < 0 or (is_in_line and gap(box, piece) <= widest):
+        is_part = gap(box, piece) < 0 or (is_in_line and gap(box, piece) <= widest)
+        if is_part and not _is_grid(piece, maps, unit):
             box = Box.around([box, piece])
     return box if unit / 4 <= box.width <= WIDEST * unit else None
 
@@ -133,7 +144,8 @@ def _marked(pixels: Picture, maps: InkMaps, written: Mask, unit: float) -> Itera
                 for piece in pieces
                 if blob.grown(1).contains(*piece.centre) and not _is_grid(piece, maps, unit)
             ]
-            yield Box.around(inside) if inside else blob
+            if inside:
+                yield Box.around(inside)
 
 
 def _reconciled(ink: Box, marked: Sequence[Box], maps: InkMaps, unit: float) -> Box:
@@ -168,11 +180,22 @@ class _Ink:
     def pieces(self) -> list[Box]:
         return [piece.moved(self.left, self.top) for piece in _components(self.mask)]
 
-    def slice_of_stack(self, piece: Box, word: Word) -> Box | None:
+    def slice_of_stack(self, piece: Box, word: Word, words: Sequence[Word]) -> Box | None:
         """The part beside a word, if the piece is a stack of patches that touch."""
-        middle, half = word.box.centre[1], OFF_LINE * word.height
-        part = Box(piece.left, middle - half, piece.right, middle + half)
-        if piece.height < 3.5 * half or piece.width < half or piece.top > part.top:
+        unit, middle = word.height, word.box.centre[1]
+        if piece.height < 2 * unit or piece.width < unit / 2:
+            return None
+        flush = (
+            w.box
+            for w in words
+            if min(abs(w.box.left - word.box.left), abs(w.box.right - word.box.right)) < unit
+        )
+        pitch = min(
+            (step for box in flush if (step := abs(box.centre[1] - middle)) > unit), default=0
+        )
+        half = pitch / 2 - 1
+        part = piece.intersection(piece._replace(top=middle - half, bottom=middle + half))
+        if pitch > TALLEST * unit or part.height < unit:
             return None
         inked = self.mask[part.moved(-self.left, -self.top).slices()]
         sides = inked[:, :2], inked[:, -2:]
@@ -215,4 +238,4 @@ def _paper(pixels: Picture, box: Box) -> Array:
 
 def _mean(ink_map: Array, box: Box) -> float:
     patch = ink_map[box.slices()]
-    return float(patch.mean()) if patch.size else 0.0
+    return cv2.mean(patch)[0] if patch.size else 0.0

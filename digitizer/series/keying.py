@@ -112,16 +112,21 @@ def with_keys(traces: Sequence[Trace], keys: Sequence[Key]) -> list[Trace]:
     return keyed
 
 
-def confusable(traces: Sequence[Trace]) -> tuple[Trace, Trace] | None:
-    """Two series whose names would fit as well the other way round. Bars have their order."""
-    keyed = [
-        (trace, look_of(trace), trace.keys[0])
-        for trace in traces
-        if len(trace.keys) == 1 and trace.kind != "bars"
-    ]
-    for (a, look_a, key_a), (b, look_b, key_b) in itertools.combinations(keyed, 2):
-        chosen = mismatch(look_a, key_a.style) + mismatch(look_b, key_b.style)
-        swapped = mismatch(look_a, key_b.style) + mismatch(look_b, key_a.style)
-        if key_a.entry.name != key_b.entry.name and swapped < min(chosen + 1, 2 * UNLIKE):
+def confusable(traces: Sequence[Trace], vouched: Sequence[Key]) -> tuple[Trace, Trace] | None:
+    """Two series whose names would fit as well the other way round.
+
+    The readers saw more than a style holds, such as the order of bars or the lengths of dashes.
+    The keys that they `vouched` for are doubted only if those look alike.
+    """
+    keyed = [trace for trace in traces if len(trace.keys) == 1 and trace.kind != "bars"]
+    for a, b in itertools.combinations(keyed, 2):
+        (key_a,), (key_b,) = a.keys, b.keys
+        if key_a.entry.name == key_b.entry.name:
+            continue
+        if key_a in vouched and key_b in vouched and mismatch(key_a.style, key_b.style) > NUANCE:
+            continue
+        chosen = mismatch(a.style, key_a.style) + mismatch(b.style, key_b.style)
+        swapped = mismatch(a.style, key_b.style) + mismatch(b.style, key_a.style)
+        if swapped < min(chosen + 1, 2 * UNLIKE):
             return a, b
     return None

@@ -19,6 +19,8 @@ from digitizer.legend.phrases import Phrase, joined, phrases_of
 from digitizer.scales.numerals import numerals
 from digitizer.series.leaders import gaps_to, leader_tip
 
+SURE_LETTER = 0.7
+
 # In text heights.
 BESIDE = 2.5  # the furthest that a label in plain ink stands from what it names
 MARGIN = 4.0  # beyond the plot's edge, where the names of line ends begin
@@ -40,12 +42,17 @@ def labels_of(plot: Plot, words: Sequence[Word], scene: Scene) -> list[Phrase]:
     room = Box(box.left - unit, box.top - unit, box.right + MARGIN * unit, box.bottom + unit / 2)
     lines = [
         line
-        for line in phrases_of(word for word in words if word.text)
+        for line in phrases_of(word for word in words if _is_legible(word))
         if room.contains(max(line.box.left, min(line.box.right, box.right)), line.box.centre[1])
         and any(letter.isalnum() for letter in line.text)
         and not any(inset.contains(*line.box.centre) for inset in plot.insets)
     ]
     return sorted(lines, key=lambda line: line.box.top)
+
+
+def _is_legible(word: Word) -> bool:
+    """Markers and error bars are often read as a doubtful letter or two."""
+    return len(word.text) > 2 or (bool(word.text) and word.confidence >= SURE_LETTER)
 
 
 def split_by_labels(traces: Sequence[Trace], labels: Sequence[Phrase]) -> list[Trace] | None:
@@ -173,8 +180,11 @@ def _is_at_end(label: Phrase, path: Array) -> bool:
 
 
 def _is_doubtful(costs: Array, chosen: dict[int, int], row: int) -> bool:
-    """Whether the label would do as well on another series, given what that one has."""
+    """Whether the label would do as well on another series, or another label on this."""
     column = chosen[row]
+    unclaimed = np.delete(costs[row], list(chosen.values()))
+    if unclaimed.min(initial=math.inf) < costs[row, column] + CLEAR:
+        return True
     for other in range(len(costs)):
         now = costs[row, column] + (costs[other, chosen[other]] if other in chosen else 0)
         swapped = costs[other, column] + (costs[row, chosen[other]] if other in chosen else 0)

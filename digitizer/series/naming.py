@@ -24,7 +24,7 @@ from digitizer.series.merging import merged
 
 EXACT = 0.25  # a resolution that only vectors have
 LIKELY = 0.5
-SYLLABLE = 4  # letters: a slip in a longer name leaves it recognizable
+SYLLABLE = 3  # letters: a slip in a longer name leaves it recognizable
 _HINT = "--color NAME=COLOR ties a name to a colour"
 
 
@@ -60,7 +60,7 @@ def name_traces(
         unnamed = sum(not trace.name for trace in traces)
         message = f"no legend entry or label names {unnamed} of the {len(traces)} series; {_HINT}"
         warnings.append(PanelWarning("unnamed-series", message))
-    warnings += _doubts(traces)
+    warnings += _doubts(traces, vouched=[key for trace in contents.traces for key in trace.keys])
     return replace(contents, traces=tuple(traces), guides=tuple(guides), warnings=tuple(warnings))
 
 
@@ -89,7 +89,7 @@ def _with_labels(
             named[place] = replace(traces[place], name=naming.label.text)
         warnings += _misread(naming.label.words)
         if naming.is_doubtful and not forms:
-            message = f"the label {naming.label.text!r} may belong to another series; {_HINT}"
+            message = f"the label {naming.label.text!r} may name another series, or none; {_HINT}"
             warnings.append(PanelWarning("doubtful-name", message, naming.label.box))
     return named
 
@@ -150,12 +150,12 @@ def _are_names_lost(
     return not is_exact or bool(keys) or is_label_beside(unnamed, labels)
 
 
-def _doubts(traces: Sequence[Trace]) -> Iterator[PanelWarning]:
+def _doubts(traces: Sequence[Trace], vouched: Sequence[Key]) -> Iterator[PanelWarning]:
     names = [trace.name for trace in traces if trace.name]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         message = f"{names.count(repeated)} series have the name {repeated!r}; {_HINT}"
         yield PanelWarning("repeated-name", message)
-    if pair := keying.confusable(traces):
+    if pair := keying.confusable(traces, vouched):
         message = f"{pair[0].name!r} and {pair[1].name!r} look alike and may be swapped"
         swatches = Box.around(trace.keys[0].entry.swatch for trace in pair)
         yield PanelWarning("doubtful-name", message, swatches)
@@ -165,7 +165,8 @@ def _doubts(traces: Sequence[Trace]) -> Iterator[PanelWarning]:
 def _misread(words: Sequence[Word]) -> Iterator[PanelWarning]:
     """A doubtful digit makes another name of it, and so does any slip in a short one."""
     for word in words:
-        rivals = [guess for guess in word.guesses[:1] if _digits(guess) != _digits(word.text)]
+        digits = _digits(word.text)
+        rivals = [guess for guess in word.guesses[:2] if digits and _digits(guess) != digits]
         syllables = 1 if rivals else max(len(word.text) / SYLLABLE, 1)
         if word.foreign:
             message = "a series' name is in another script; give --ocr tesseract and --lang"
