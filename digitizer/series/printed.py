@@ -10,7 +10,7 @@ import numpy as np
 
 from digitizer.calibration import Calibration
 from digitizer.findings import Contents, Mark, Plot, Ruler, Scene, Trace, Word
-from digitizer.geometry import Box
+from digitizer.geometry import Array, Box
 from digitizer.model import Axis, PanelWarning, Tick
 from digitizer.scales.fitting import fit_line
 from digitizer.scales.numerals import MENDED, Numeral, numerals, readings
@@ -82,19 +82,19 @@ def _labels(traces: Sequence[Trace], words: Sequence[Word], text_height: float) 
             distances = _distances(mark, trace.horizontal, boxes)
             labels += [
                 _Label(number, index, mark, words[near], float(distances[near]))
-                for near in np.flatnonzero(distances <= REACH * text_height)
+                for near in np.flatnonzero(distances <= REACH * text_height).tolist()
             ]
     return sorted(labels, key=lambda label: label.distance)
 
 
-def _distances(mark: Mark, horizontal: bool, boxes: np.ndarray) -> np.ndarray:
+def _distances(mark: Mark, horizontal: bool, boxes: Array) -> Array:
     """From a mark with its bar and whiskers to boxes. A bar's label is in line with the bar."""
     xs = [x for x in (mark.x, mark.left, mark.right) if x is not None]
     ys = [y for y in (mark.y, mark.top, mark.bottom) if y is not None]
     reach = Box(min(xs), min(ys), max(xs), max(ys))
     if not mark.bar:
         gaps = np.maximum(np.maximum(boxes[:, :2] - reach[2:], reach[:2] - boxes[:, 2:]), 0)
-        return np.hypot(*gaps.T)
+        return np.asarray(np.hypot(*gaps.T))
     reach = Box.around([reach, mark.bar])
     along, across = (0, 1) if horizontal else (1, 0)
     middles = (boxes[:, :2] + boxes[:, 2:]) / 2

@@ -82,8 +82,10 @@ def measure(stand: Stand, skyline: Skyline, slot: Slot) -> Column | None:
         return None
     side = _outline(stand, slot, reach)
     strip = Strip(stand, slot, inset=side.width + 1.5)
-    roof = reach if np.mean(skyline.roofs[inner] >= reach - 1) > 0.2 else 0
-    top = _top_row(strip, skyline, roof, int(heights[-1]))
+    is_roofed = np.mean(skyline.roofs[inner] >= reach - 1) > 0.2
+    is_hatched = np.mean(stand.votes[stand.base :][:reach, strip.samples] == -2) > 0.2
+    roof = _roof_row(strip, skyline, reach) if is_roofed or (is_hatched and side.width) else 0
+    top = _top_row(strip, skyline, roof, max(int(heights[-1]), roof))
     if top <= stand.base + skyline.floor or not (roof or _is_filled(strip, top)):
         return None
     foot = stand.base + max(skyline.floor, math.ceil(side.width / 2))
@@ -117,6 +119,15 @@ def _outline(stand: Stand, slot: Slot, reach: int) -> Edge:
             beyond = colors[-1]
         sides.append(edge_between(colors, len(colors) - 3 - depth, len(colors) - 1, inside, beyond))
     return min(sides, key=lambda side: side.width)
+
+
+def _roof_row(strip: Strip, skyline: Skyline, reach: int) -> int:
+    """The strokes of a hatch give a ragged skyline, and the outline may lie a little past it."""
+    stand = strip.stand
+    rows = np.arange(reach, min(reach + stand.thickest_line + 2, len(skyline.ruled)))
+    spanned = (stand.contrast[np.ix_(stand.base + rows, strip.samples)] > 2 * INK).mean(axis=1)
+    lines = rows[(spanned > 0.85) & (skyline.ruled[rows] == 0)]
+    return int(lines[-1]) + 1 if lines.size else reach
 
 
 def _top_row(strip: Strip, skyline: Skyline, roof: int, highest: int) -> int:

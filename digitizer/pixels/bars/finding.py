@@ -135,7 +135,7 @@ def _colors(stand: Stand, skyline: Skyline) -> Array:
     shares = np.arange(1, 17) * 0.618 % 1  # uneven, so as not to keep step with a hatch
     rows = (stand.base + np.outer(shares, skyline.heights)).astype(int).clip(0, stand.rows - 1)
     ranked = np.sort(stand.pixels[rows, np.arange(stand.columns)], axis=0)
-    return ranked[4:-4].mean(axis=0)
+    return np.asarray(ranked[4:-4].mean(axis=0))
 
 
 def _at_outline_middles(columns: list[Column]) -> list[Column]:

@@ -68,6 +68,7 @@ def _families(
     bars = _placed(columns, ruler)
     stacked = len(bars) > len({column.slot for column in columns})
     families = (None if stacked else _by_place(bars)) or _by_look(bars)
+    _merge_down_to(families, len(samples))
     _match(families, samples)
     return _joined(families)
 
@@ -242,6 +243,20 @@ def _rank(family: Family) -> tuple[float, float, float]:
         statistics.mean(bar.column.segments.index(bar.segment) for bar in family.bars),
         min(bar.column.slot.left for bar in family.bars),
     )
+
+
+def _merge_down_to(families: list[Family], keys: int) -> None:
+    """While there are more series than keys, joins the two likest that share no group."""
+    while 1 < keys < len(families) <= 4 * keys:
+        pairs = [
+            (a.look.distance(b.look), index, other)
+            for (index, a), (other, b) in itertools.combinations(enumerate(families), 2)
+            if {bar.group for bar in a.bars}.isdisjoint(bar.group for bar in b.bars)
+        ]
+        distance, index, other = min(pairs, default=(FAR, 0, 0))
+        if distance >= FAR / 2:
+            return
+        families[index] = Family(families[index].bars + families.pop(other).bars)
 
 
 def _match(families: Sequence[Family], samples: Sequence[tuple[Key, Look]]) -> None:

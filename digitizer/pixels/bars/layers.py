@@ -65,7 +65,7 @@ def labelled(stand: Stand, fills: Array) -> Array:
 def is_grounded(stand: Stand, labels: Array) -> bool:
     """Whether the fills rest on the baseline, unlike a band round a curve or a shaded level."""
     filled = (labels >= 0).sum(axis=0) > 3 * stand.thickest_line
-    resting = (labels[: 2 * stand.thickest_line] >= 0).any(axis=0)
+    resting = labels[: 2 * stand.thickest_line].max(axis=0) >= 0
     return bool(filled.mean() > 0.15 and resting[filled].mean() > GROUNDED)
 
 

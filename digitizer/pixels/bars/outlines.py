@@ -90,7 +90,9 @@ def _treads(stand: Stand, bold: Mask, color: Array) -> Array:
     # A tread juts out past its bin by half of the stroke on each side.
     stroke = int(np.median(level.sum(axis=0)[heights > 0])) if heights.any() else 1
     heights = cv2.erode(closed, np.ones((1, max(stroke - 1, 1) | 1)))[0]
-    return heights * (heights > stroke / 2 + 1)  # over empty bins the outline runs along the axis
+    return np.asarray(
+        heights * (heights > stroke / 2 + 1)
+    )  # over empty bins the outline runs along the axis
 
 
 def _is_staircase(stand: Stand, inked: Mask, slots: Sequence[Slot], tops: Sequence[int]) -> bool:
@@ -110,7 +112,7 @@ def _is_staircase(stand: Stand, inked: Mask, slots: Sequence[Slot], tops: Sequen
     ]
     ends = (slots[0].left, tops[0]), (slots[-1].right, tops[-1])
     comes_down = all(top < FOOT * max(tops) or is_joined(x, 2, top) for x, top in ends)
-    return comes_down and len(joints) >= FEWEST_RISERS - 2 and np.mean(joints) >= JOINED
+    return bool(comes_down and len(joints) >= FEWEST_RISERS - 2 and np.mean(joints) >= JOINED)
 
 
 def _mark(stand: Stand, slot: Slot, top: int) -> Mark:

@@ -21,8 +21,10 @@ def are_bars(columns: Sequence[Column], labels: int, keys: int, on_axis: bool) -
     if len(sound) < max(len(columns) / 2, 1) or _are_other_ink(columns, sound, labels, keys):
         return False
     count = len({column.slot for column in sound})
-    if not on_axis:  # then a line through the middle of box plots has columns on both sides
-        return count == len(sound) > 1 and _are_believed(sound) and explained_share(sound) > ENOUGH
+    if not on_axis:  # a line through the boxes of a box plot has columns on both sides
+        one_way = len({column.stand.direction for column in sound}) == 1
+        is_full = one_way and count >= max(2, 0.75 * labels)
+        return is_full and _are_believed(sound) and explained_share(sound) > ENOUGH
     if labels / 2 <= count <= labels * max(keys, 1) or _are_bins(sound):
         return True
     return count >= 2 - bool(labels) and _are_believed(sound) and explained_share(sound) > 0.5
@@ -69,7 +71,11 @@ def _are_bins(columns: Sequence[Column]) -> bool:
 def _has_gaps(column: Column) -> bool:
     stand, slot = column.stand, column.slot
     votes = stand.votes[stand.base : int(column.end), round(slot.left) : round(slot.right)]
-    return not column.is_hollow and bool(votes.size) and (votes < 0).all(axis=1).mean() > 0.08
+    return (
+        not column.is_hollow
+        and bool(votes.size)
+        and np.mean((votes == -2).mean(axis=1) > 0.7) > 0.06
+    )
 
 
 def _other_ink(columns: Sequence[Column]) -> int:

@@ -22,9 +22,9 @@ def mended(inked: Mask, walls: Array, text_height: float) -> Mask:
     inked = inked[: walls.max() + 2]
     ink = inked.view(np.uint8)
     lines = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, 3)))
-    lines |= np.arange(len(ink))[:, None] < walls
+    lines[np.arange(len(ink))[:, None] < walls] = 1
     gap = np.ones((1, round(DASH * text_height) | 1))
-    return inked | cv2.morphologyEx(lines, cv2.MORPH_CLOSE, gap).view(bool)
+    return np.asarray(inked | cv2.morphologyEx(lines, cv2.MORPH_CLOSE, gap).view(bool))
 
 
 def ruled_rows(stand: Stand, walls: Array, inked: Mask) -> Array:
@@ -48,8 +48,8 @@ def find_roofs(stand: Stand, walls: Array, beams: Mask, ruled: Array, floor: int
     roofs = np.zeros_like(walls)
     for row, left, right in _bridges(stand, walls, beams)[::-1].tolist():
         if row > floor and not roofs[left:right].all():
-            line = ruled[max(row - 2, 0) : row + 3].max()
-            if _is_roof(stand, walls, row, left, right, line):
+            line = float(ruled[max(row - 2, 0) : row + 3].max())
+            if _Bridge(stand, walls, row, left, right).is_roof(line):
                 roofs[left:right] = roofs[left:right].clip(row + 1)
     return roofs
 
@@ -71,57 +71,89 @@ def _bridges(stand: Stand, walls: Array, beams: Mask) -> Array:
     kept = (width >= 2) & (inked.mean(axis=1) >= COVERAGE) & ~is_label
     # A crack between two bars is blurred shut all the way up, so only its top may be a roof.
     kept &= (width > 6) | (np.minimum(walls[left - 1], walls[left + width]) <= row + 2)
-    return np.column_stack([row, left, left + width])[kept]
+    return np.asarray(np.column_stack([row, left, left + width])[kept])
 
 
-def _is_roof(stand: Stand, walls: Array, row: int, left: int, right: int, ruled: float) -> bool:
-    at, reach = stand.base + row, stand.thickest_line
-    flanks = slice(max(left - WALL, 0), left), slice(right, right + WALL)
-    corners = sum(int(walls[flank].max() <= row + DASH * stand.text_height) for flank in flanks)
-    inked = stand.contrast[at, left:right] > INK
-    if not (inked[:2].any() and inked[-2:].any()) and np.count_nonzero(np.diff(inked)) < 3:
-        return False  # a whisker's cap; only a dashed roof may stop short of its walls
-    if _is_over_a_fill(stand, walls[left:right], left) and not (corners == 2 and inked.all()):
-        return False  # of a hollow segment on a filled one, both corners show
-    roof = _boldest(stand, np.s_[max(at - 1, 0) : at + 2, left:right], along=1)
-    under = slice(max(at - 12, stand.base), at + 1)
-    sides = [_boldest(stand, (under, flank), along=0) for flank in flanks]
-    if max(apart(side, stand.background) for side in sides) < PALE:
-        return False  # grid lines
-    matches = sum(_same_ink(roof, side, stand.background) for side in sides)
-    deeper = (max(left - reach - 1, 0), min(right + reach, stand.columns - 1))
-    for side, column in zip(sides, deeper, strict=True):
-        is_solid = apart(middle(stand.pixels[under, column]), side) < 2 * INK
-        if (
-            is_solid
-            and walls[column] > row - reach
-            and not (
-                _same_ink(roof, side, stand.background)
-                and apart(side, stand.background) > 1.5 * BOLD
-            )
+class _Bridge:
+    """A line from one wall to another, which may be the end of a bar."""
+
+    def __init__(self, stand: Stand, walls: Array, row: int, left: int, right: int) -> None:
+        self.stand, self.walls, self.row, self.left, self.right = stand, walls, row, left, right
+        self.at = stand.base + row
+        self.flanks = slice(max(left - WALL, 0), left), slice(right, right + WALL)
+        ending = row + DASH * stand.text_height
+        self.corners = sum(int(walls[flank].max() <= ending) for flank in self.flanks)
+        self.inked = stand.contrast[self.at, left:right] > INK
+        reach = stand.thickest_line
+        self.beyond = [max(left - reach - 1, 0), min(right + reach, stand.columns - 1)]
+
+    def is_roof(self, ruled: float) -> bool:
+        """`ruled` is the contrast of a line that crosses the plot in about this row, or 0."""
+        stand, at, span = self.stand, self.at, slice(self.left, self.right)
+        # Of a hollow segment on a filled one, both corners show.
+        if self._is_cap() or (
+            self._is_over_a_fill() and not (self.corners == 2 and self.inked.all())
         ):
-            return False  # the side of a bar that has no outline
-    belief = float(stand.bar[max(at - 4 * reach, stand.base) : at, left:right].mean())
-    if stand.veiled[at, left:right].any():  # the legend's own frame is a box too
-        return corners == matches == 2 and stand.veiled[stand.base : at, left].mean() < 0.5
-    is_ruled = ruled and stand.contrast[at, left:right].mean() < 1.3 * ruled + INK
-    if is_ruled and apart(roof, stand.background) < 2 * ruled + INK:
-        return corners > 0 and matches == 2 and belief > LIKELY
-    if corners:
-        return matches > 0 or _is_level(stand, at, left, right)
-    beyond = stand.pixels[at, np.clip([left - reach - 1, right + reach], 0, stand.columns - 1)]
-    stops = apart(beyond, roof).min() > 2 * INK and apart(roof, stand.background) > BOLD
-    return (matches + (belief > SURE) >= 2 or stops) and _is_level(stand, at, left, right)
+            return False
+        color = _boldest(stand, np.s_[max(at - 1, 0) : at + 2, span], along=1)
+        matches = self._sides_like(color)
+        if matches is None:
+            return False
+        if stand.veiled[at, span].any():  # the legend's own frame is a box too
+            is_legend = stand.veiled[stand.base : at, self.left].mean() > 0.5
+            return self.corners == matches == 2 and not is_legend
+        belief = float(stand.bar[max(at - 4 * stand.thickest_line, stand.base) : at, span].mean())
+        is_ruled = ruled and stand.contrast[at, span].mean() < 1.3 * ruled + INK
+        if is_ruled and apart(color, stand.background) < 2 * ruled + INK:
+            return self.corners > 0 and matches == 2 and belief > LIKELY
+        if self.corners:
+            return matches > 0 or self._is_level()
+        return (matches + (belief > SURE) >= 2 or self._stops(color)) and self._is_level()
 
+    def _is_cap(self) -> bool:
+        """A whisker's cap stops short of the walls, as only a dashed roof may."""
+        touches = self.inked[:2].any() and self.inked[-2:].any()
+        return bool(not touches and np.count_nonzero(np.diff(self.inked)) < 3)
 
-def _is_over_a_fill(stand: Stand, heights: Array, left: int) -> bool:
-    """Whether a filled bar stands in a valley."""
-    usual = np.sort(heights)[len(heights) * 2 // 3]
-    columns = left + np.flatnonzero(np.abs(heights - usual) <= 2)
-    if usual < 2 * stand.thickest_line or len(columns) < len(heights) / 2:
-        return False
-    rows = stand.base + (np.linspace(0.2, 0.9, 8)[:, None] * heights[columns - left]).astype(int)
-    return bool(np.mean(stand.votes[rows, columns] < 0) < 0.2)
+    def _is_over_a_fill(self) -> bool:
+        stand, heights = self.stand, self.walls[self.left : self.right]
+        usual = np.sort(heights)[len(heights) * 2 // 3]
+        columns = self.left + np.flatnonzero(np.abs(heights - usual) <= 2)
+        if usual < 2 * stand.thickest_line or len(columns) < len(heights) / 2:
+            return False
+        rows = stand.base + (np.linspace(0.2, 0.9, 8) * usual).astype(int)
+        return bool(np.mean(stand.votes[np.ix_(rows, columns)] < 0) < 0.2)
+
+    def _sides_like(self, color: Array) -> int | None:
+        """How many of the walls are in this ink. `None` if they are not outlines at all."""
+        stand = self.stand
+        under = slice(max(self.at - 12, stand.base), self.at + 1)
+        sides = [_boldest(stand, (under, flank), along=0) for flank in self.flanks]
+        strengths = [apart(side, stand.background) for side in sides]
+        if max(strengths) < PALE:
+            return None  # grid lines
+        alike = [_same_ink(color, side, stand.background) for side in sides]
+        for side, strength, is_alike, column in zip(
+            sides, strengths, alike, self.beyond, strict=True
+        ):
+            is_tall = self.walls[column] > self.row - stand.thickest_line
+            is_solid = is_tall and apart(middle(stand.pixels[under, column]), side) < 2 * INK
+            if is_solid and not (is_alike and strength > 1.5 * BOLD):  # a black bar hides its own
+                return None
+        return sum(alike)
+
+    def _stops(self, color: Array) -> bool:
+        """Whether it is a bold line that goes no further than the walls."""
+        goes_on = apart(self.stand.pixels[self.at, self.beyond], color).min() <= 2 * INK
+        return bool(apart(color, self.stand.background) > BOLD and not goes_on)
+
+    def _is_level(self) -> bool:
+        """Whether both of its halves lie in the same rows."""
+        band = self.stand.contrast[max(self.at - 3, 0) : self.at + 4, self.left : self.right]
+        half = band.shape[1] // 2
+        halves = band[:, :half].mean(axis=1), band[:, -half:].mean(axis=1)
+        first, second = (np.flatnonzero(each >= 0.6 * each.max())[-1] for each in halves)
+        return bool(first == second)
 
 
 def _boldest(stand: Stand, part: tuple[slice, slice], along: int) -> Array:
@@ -130,16 +162,9 @@ def _boldest(stand: Stand, part: tuple[slice, slice], along: int) -> Array:
     if not along:
         contrast, pixels = contrast.T, pixels.swapaxes(0, 1)
     line = int(contrast.sum(axis=1).argmax())
-    return pixels[line, np.argsort(contrast[line])[contrast.shape[1] * 3 // 4]].astype(np.float32)
-
-
-def _is_level(stand: Stand, row: int, left: int, right: int) -> bool:
-    """Whether a line lies in the same rows in both of its halves."""
-    band = stand.contrast[max(row - 3, 0) : row + 4, left:right]
-    half = band.shape[1] // 2
-    halves = band[:, :half].mean(axis=1), band[:, -half:].mean(axis=1)
-    first, second = (np.flatnonzero(each >= 0.6 * each.max())[-1] for each in halves)
-    return bool(first == second)
+    return np.asarray(
+        pixels[line, np.argsort(contrast[line])[contrast.shape[1] * 3 // 4]].astype(np.float32)
+    )
 
 
 def _same_ink(a: Array, b: Array, background: Array) -> bool:

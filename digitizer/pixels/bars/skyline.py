@@ -37,7 +37,7 @@ def skyline_of(stand: Stand) -> Skyline:
     votes = stand.votes[stand.base :]
     runs = _without_grid(stand, _runs(stand, votes))
     low = runs[runs <= stand.thickest_line]
-    floor = int(np.median(low)) if low.size > 0.03 * len(runs) else 0
+    floor = int(np.percentile(low, 25)) if low.size > 0.03 * len(runs) else 0
     runs[runs <= floor + _fringe(stand, floor)] = 0
     dashed = _dashed_runs(stand)
     hatched = dashed * (dashed > 1.3 * runs + 2 * stand.text_height)
@@ -57,7 +57,7 @@ def skyline_of(stand: Stand) -> Skyline:
 def opened(heights: Array, width: int) -> Array:
     """Without the peaks that are narrower than `width`."""
     kernel = np.ones((1, width | 1))
-    return cv2.morphologyEx(heights[None], cv2.MORPH_OPEN, kernel, borderValue=(0,))[0]
+    return np.asarray(cv2.morphologyEx(heights[None], cv2.MORPH_OPEN, kernel, borderValue=(0,))[0])
 
 
 def spans(mask: Mask) -> list[tuple[int, int]]:

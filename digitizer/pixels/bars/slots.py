@@ -68,7 +68,7 @@ class Profile:
         """The mean colour of each part, between two shares of its width."""
         first = (lefts + start * widths).astype(int).clip(0, len(self.heights) - 1)
         last = (lefts + end * widths).astype(int).clip(first, len(self.heights) - 1) + 1
-        return (self._sums[last] - self._sums[first]) / (last - first)[:, None]
+        return np.asarray((self._sums[last] - self._sums[first]) / (last - first)[:, None])
 
     @cached_property
     def _sums(self) -> Array:
@@ -207,7 +207,7 @@ def _are_level(profile: Profile, lefts: Array, widths: Array) -> Array:
     spread = np.abs(profile.heights[(lefts[:, None] + widths[:, None] * _BETWEEN).astype(int)])
     is_broad = (np.abs(spread - height[:, None]) <= profile.cap).mean(axis=1) > 0.6
     is_flat = (shoulders <= LEVEL) & middle & one_side & (is_broad | (widths < 15))
-    return one_fill & (obscured | is_flat)
+    return np.asarray(one_fill & (obscured | is_flat))
 
 
 def _edges(profile: Profile) -> tuple[Array, Array]:

@@ -90,7 +90,7 @@ def _border_rows(strip: Strip, first: int, last: int) -> Mask:
     # A row between two steps is a blend. Of the two rows at a lone step, both are pure.
     borders = np.r_[False, steps] & np.r_[steps, False]
     lone = steps & ~borders[1:] & ~borders[:-1]
-    return borders | np.r_[False, lone]
+    return np.asarray(borders | np.r_[False, lone])
 
 
 def _keep_dark(borders: Mask, colors: Array, outline: Array, background: Array) -> None:

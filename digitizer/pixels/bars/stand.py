@@ -154,13 +154,13 @@ def apart(a: Array, b: Array) -> Array:
     """How far colours differ, in the channel where they differ most."""
     gaps = np.abs(np.subtract(a, b, dtype=np.float32))
     if gaps.size < 200:
-        return gaps.max(axis=-1)
+        return np.asarray(gaps.max(axis=-1))
     return np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2])
 
 
 def middle(values: Array) -> Array:
     """The median along the first axis, many times quicker than `np.median` on small arrays."""
-    return np.sort(values, axis=0)[len(values) // 2].astype(np.float32)
+    return np.asarray(np.sort(values, axis=0)[len(values) // 2].astype(np.float32))
 
 
 def difference(pixels: Picture, other: Array) -> Array:
@@ -199,7 +199,7 @@ def _contrast(pixels: Picture, background: Array, bar: Array) -> Array:
 def _shows_through(colors: Array, background: Array) -> Mask:
     """Whether there is ink under a legend's box, which is the background's colour or whiter."""
     grounds = (background, 0.2 * background + 0.8 * 255, np.full(3, 255))
-    return np.minimum.reduce([apart(colors, ground) for ground in grounds]) > INK / 2
+    return np.asarray(np.minimum.reduce([apart(colors, ground) for ground in grounds]) > INK / 2)
 
 
 def _tints(colors: Array, background: Array, bar: Array) -> Mask:
@@ -207,4 +207,4 @@ def _tints(colors: Array, background: Array, bar: Array) -> Mask:
     strength = apart(colors, background)
     pale = (strength > INK / 2) & (strength < PALE) & (bar < LIKELY)
     opened = cv2.morphologyEx(pale.view(np.uint8)[None], cv2.MORPH_OPEN, np.ones((1, 7)))
-    return opened[0].view(bool)
+    return np.asarray(opened[0].view(bool))

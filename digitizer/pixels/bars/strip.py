@@ -66,7 +66,9 @@ class Strip:
     @cached_property
     def _unrest(self) -> Array:
         """How much each row differs from the next."""
-        return np.abs(np.diff(self.pixels[:, :, 1].astype(np.int16), axis=0)).sum(axis=1)
+        return np.asarray(
+            np.abs(np.diff(self.pixels[:, :, 1].astype(np.int16), axis=0)).sum(axis=1)
+        )
 
     def _rows(self, start: int, end: int) -> slice:
         start = min(max(start, 0), self.stand.rows - 1)

@@ -88,7 +88,7 @@ def _has_whiskers(contrast: Array, box: Box, text_height: float) -> bool:
     length = max(4, text_height / 3)
     for top in (box.top - 1 - length, box.bottom + 1):
         past = contrast[Box(box.left, top, box.right, top + length).slices()] > 2 * INK
-        lines = np.flatnonzero(past.all(axis=0)) if past.size else ()
+        lines = np.flatnonzero(past.all(axis=0) & bool(past.size))
         if not len(lines) or np.abs(lines + 0.5 - box.width / 2).max() > 1 + text_height / 4:
             return False
     return True

@@ -92,7 +92,9 @@ def _reach(column: Column, stem: Stem, way: int) -> float | None:
     if length >= len(rows) - stand.thickest_line and believed[-3 * BREAK :].mean() < LIKELY:
         return None  # a grid line or a stroke of the hatch, which runs on to the frame
     # A grid line behind the bar is a stem too, but it is paler, and the network knows it.
-    is_plain = (middle - beside)[:length].max() > INK and (usual > BOLD or way < 0)
+    is_plain = (middle - beside)[:length].max() > INK and (
+        way < 0 or (usual > BOLD and length > BREAK)
+    )
     if not (is_plain or believed.max() > LIKELY):
         return None
     offset = _tip(middle / usual, beside / usual, length, stand.thickest_line)
@@ -117,7 +119,7 @@ def _ground(column: Column, rows: Array) -> Array:
 
 
 def _run(shows: Array) -> int:
-    """The length of the first run of true values. It goes on past a break if it does so for long."""
+    """The length of the first run of true values, and of any long ones just past a break."""
     length = 0
     for start, end in spans(shows):
         if start > length + BREAK or (length and end - start <= 2 * BREAK):
