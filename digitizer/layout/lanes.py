@@ -10,7 +10,7 @@ from digitizer.findings import Word
 from digitizer.layout.bearings import across, along
 
 ALIGNED = 0.55  # text heights between the edges of words in one lane
-SIZE_RATIO = 1.6  # between the largest and the smallest type of one axis
+SIZE_RATIO = 1.8  # between the largest and the smallest type of one axis
 ANGLE_SLACK = 20.0
 
 

@@ -12,6 +12,7 @@ from digitizer.findings import Word
 from digitizer.geometry import Array
 from digitizer.layout.bearings import LONG_RULE, Bearing, Span, along
 from digitizer.scales.labels import NO_MARKS, Label, Marks
+from digitizer.scales.numerals import numerals
 
 # Sizes in text heights.
 REACH = 3.0  # from the labels to their ticks
@@ -38,13 +39,16 @@ def slanted(word: Word) -> bool:
 
 
 def anchors(words: Sequence[Word], level: bool) -> Iterator[Array]:
-    """The places that the labels may point at: their middles, or the ends of slanted ones."""
+    """The places that the labels may point at: the ends of slanted ones, and their middles."""
     spans = np.array([along(word.box, level) for word in words])
     if level and any(map(slanted, words)):
         angle = np.radians(np.median([word.angle for word in words if slanted(word)]))
         inset = 0.5 * abs(np.sin(angle)) * np.median([word.height for word in words])
         yield spans[:, 1] - inset if angle > 0 else spans[:, 0] + inset
     yield spans.mean(axis=1)
+    if not level and any(found[0].power for word in words if (found := numerals(word.text))):
+        # An exponent stands above the digits that are centred on the tick.
+        yield spans[:, 1] - np.array([word.height for word in words]) / 2
 
 
 def unmarked_places(words: Sequence[Word], level: bool) -> Places:

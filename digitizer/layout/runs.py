@@ -21,6 +21,7 @@ from digitizer.layout.wrapping import (
     parted,
     stacked,
     with_strays,
+    with_whole_dates,
     without_doubles,
 )
 from digitizer.scales.labels import Scale
@@ -116,7 +117,9 @@ def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run |
         words = with_strays(words, others, level, extent, spine)
     groups = stacked(words, level)
     labels = [merged(group) for group in groups]
-    labels = without_doubles(parted(labels, classes[:1]) if level else labels, level)
+    labels = without_doubles(
+        parted(with_whole_dates(labels), classes[:1]) if level else labels, level
+    )
     places = find_places(labels, bearing, classes, extent)
     if (len(labels) == 1 and not places.marked) or np.diff(places.pixels).min(initial=9) < 1:
         return None

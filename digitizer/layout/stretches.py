@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from digitizer.findings import Word
+from digitizer.geometry import Mask
 from digitizer.layout.bearings import SHORTEST_AXIS, Bearing, Span, across
 from digitizer.layout.marks import REACH, labels_of, unmarked_places
 from digitizer.layout.wrapping import merged, stacked
@@ -56,7 +57,11 @@ class Lane:
                     slack = OVERHANG * unit if self._scales else 0.0
                     for piece in pieces:
                         yield Stretch(self._within(piece, slack), facing, piece, at)
-                penalty = self._cost_of_cutting(span) + SEVERAL_PANELS * (len(pieces) > 2)
+                elif (shorter := self._between_walls(span, at)) != span:
+                    yield Stretch(self._within(shorter, OVERHANG * unit), facing, shorter, at)
+                scales = sum(span.shared(hull) > unit for hull in self._scales)
+                several = len(pieces) > (1 if scales > 1 else 2)
+                penalty = self._cost_of_cutting(span) + SEVERAL_PANELS * several
                 yield Stretch(self._within(span, OVERHANG * unit), facing, span, at, penalty)
             # With no spine to speak for them, only numbers make an axis on the unusual side.
             usual = facing == (-1 if self.bearing.level else 1)
@@ -162,30 +167,56 @@ class Lane:
         found += [Span(pixels[firsts[a]], pixels[firsts[b + 1] - 1]) for a, b in pieces if b > a]
         return list(dict.fromkeys(found))
 
+    def _walls(self, spine: float) -> Mask:
+        """Which crossing rules are long and meet a spine."""
+        rules, unit = self.bearing.crossing, self.bearing.unit
+        meeting = rules.shared(Span(spine, spine)) > -unit / 2
+        return meeting & (rules.length > SHORTEST_AXIS * unit)
+
+    def _between_walls(self, span: Span, at: float) -> Span:
+        """A spine that runs far past its labels, ended at the first side of a frame beyond them."""
+        held = [pixel for pixel in self.places.pixels if span.holds(pixel, self.bearing.unit)]
+        if len(held) < 2 or held[-1] - held[0] > span.length / 2:
+            return span
+        rules, far = self.bearing.crossing, 2 * float(np.diff(held).max())
+        walls = rules.at[self._walls(at) & (rules.grey < DARK) & (rules.width > 0)]
+        before = walls[(walls < held[0] + 1) & (walls > span.start + far)]
+        after = walls[(walls > held[-1] - 1) & (walls < span.end - far)]
+        return Span(float(before.max(initial=span.start)), float(after.min(initial=span.end)))
+
     def _divided(self, span: Span, at: float) -> Iterator[Span]:
         """A spine that facets share, cut where a wall stands between two sets of labels."""
         rules, unit = self.bearing.crossing, self.bearing.unit
-        pairs = zip(self.words, self.places.pixels, strict=True)
-        labels = [(word.text[:5], pixel) for word, pixel in pairs if span.holds(pixel, unit / 2)]
-        if len(labels) < 4:
-            return
-        is_wall = (rules.length > SHORTEST_AXIS * unit) & (rules.shared(Span(at, at)) > -unit / 2)
-        starts, ends = {hull.start for hull in self._scales}, {hull.end for hull in self._scales}
         start = span.start
-        for (_, before), (text, after) in pairwise(labels[1:-1]):
-            gap = Span(before, after)
-            if (before in ends and after in starts) or text == labels[0][0]:
-                walls = is_wall & rules.within(gap, 0.4 * unit)
-            elif before in ends or after in starts:  # a scale ends, but what follows is unclear
-                walls = is_wall & rules.within(gap, -0.4 * unit) & (rules.grey < DARK)
-            else:
-                continue
-            if walls.any():
+        for gap, certain in self._restarts(span):
+            walls = self._walls(at) & rules.within(gap, (0.4 if certain else -0.4) * unit)
+            dark = walls & (rules.grey < DARK) & (rules.width > 0)
+            if 0 < dark.sum() <= 2:  # the sides of two frames, or the one that they share
+                yield Span(start, float(rules.at[dark].min()))
+                start = float(rules.at[dark].max())
+            elif certain and walls.any():
                 prominence = rules.width[walls] - np.abs(rules.at[walls] - gap.middle) / unit
                 cut = float(rules.at[walls][prominence.argmax()])
                 yield Span(start, cut)
                 start = cut
         yield Span(start, span.end)
+
+    def _restarts(self, span: Span) -> Iterator[tuple[Span, bool]]:
+        """The gaps at which another panel's labels may begin, and whether they surely do."""
+        pairs = zip(self.words, self.places.pixels, strict=True)
+        labels = [(w.text, pixel) for w, pixel in pairs if span.holds(pixel, self.bearing.unit / 2)]
+        starts, ends = {hull.start for hull in self._scales}, {hull.end for hull in self._scales}
+        for (last, before), (text, after) in pairwise(labels[1:-1]):
+            if (before in ends and after in starts) or text[:5] == labels[0][0][:5]:
+                yield Span(before, after), True
+            elif before in ends or after in starts or self._turns_back(last, text):
+                yield Span(before, after), False
+
+    def _turns_back(self, before: str, after: str) -> bool:
+        """Whether two numbers fall to the right, or rise downwards."""
+        if not (numerals(before) and numerals(after)):
+            return False
+        return (numerals(after)[0].value < numerals(before)[0].value) == self.bearing.level
 
 
 def _unbroken(agreeing: list[int]) -> list[int]:

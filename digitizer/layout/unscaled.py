@@ -109,7 +109,7 @@ def _has_flat_ink(box: Box, survey: Survey) -> bool:
 def _bare(frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
     """Corners of two lines that both carry even marks, with data between them."""
     for box in _corners(survey):
-        if not _is_free(box, [], frames) or survey.text_share(box) > TEXT_SHARE / 2:
+        if not _is_free(box, [], frames) or survey.text_share(box) > 1.5 * TEXT_SHARE:
             continue
         x, y = (_run_along(box, level, survey) for level in (True, False))
         # An axis with labels needs no more proof, and one with a scale vouches for the other.
@@ -117,6 +117,8 @@ def _bare(frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
             (4 if run.numeric and run.score > 5 else 2) if run else _even_steps(box, level, survey)
             for run, level in ((x, True), (y, False))
         ]
+        if not (x or y) and survey.text_share(box) > TEXT_SHARE / 2:
+            continue
         if (sum(proofs) >= 4 or sorted(proofs) == [1, 2]) and _holds_data(box, survey):
             yield Frame(box, x, y, 0.0)
 

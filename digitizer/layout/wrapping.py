@@ -19,6 +19,7 @@ from digitizer.scales.numerals import numerals
 LINE_GAP = 0.95  # text heights between the lines of one label, at most
 LINE_PITCH = 2.1
 MOST_LINES = 4
+_ISO_DATE = re.compile(r"[12][0-9]{3}(-[0-9]{2}){1,2}")
 
 
 def mostly_numbers(words: Sequence[Word]) -> bool:
@@ -35,6 +36,18 @@ def without_doubles(labels: Sequence[Word], level: bool) -> list[Word]:
         elif label.box.area > kept[-1].box.area:
             kept[-1] = label
     return kept
+
+
+def with_whole_dates(labels: Sequence[Word]) -> list[Word]:
+    """Level labels, with `2023 −03 −16` as one again where it was taken for three numbers."""
+    whole = [labels[0]]
+    for label in labels[1:]:
+        last, text = whole[-1], f"{whole[-1].text}{label.text}".replace("−", "-")
+        if label.box.left - last.box.right < 0.6 * last.height and _ISO_DATE.fullmatch(text):
+            whole[-1] = replace(merged([last, label]), text=text)
+        else:
+            whole.append(label)
+    return whole
 
 
 def merged(lines: Sequence[Word]) -> Word:
@@ -104,7 +117,7 @@ def _is_title(word: Word, below: Sequence[Word], extent: Span) -> bool:
 
 def parted(labels: list[Word], ticks: Sequence[Array]) -> list[Word]:
     """Level labels, cut apart where several ran together: at their ticks, or else at even steps."""
-    if not any(" " in label.text for label in labels):
+    if not any(" " in label.text or len(label.text) > 5 for label in labels):
         return labels
     middles = np.array([label.box.centre[0] for label in labels])
     choices = list(ticks)
@@ -120,9 +133,14 @@ def parted(labels: list[Word], ticks: Sequence[Array]) -> list[Word]:
 
 
 def _cut(word: Word, marks: Array) -> list[Word]:
-    """A word cut at its spaces, if it reaches over several marks and has a part for each."""
+    """A word cut at its spaces or into equal parts, if it reaches over several marks and has a part for each."""
     covered = marks[(marks > word.box.left) & (marks < word.box.right)]
     tokens = list(re.finditer(r"\S+", word.text))
+    size, rest = divmod(len(word.text), max(len(covered), 1))
+    if len(tokens) == 1 and len(covered) > 2 and size > 1 and not rest:  # such as 14:3015:0015:30
+        pieces = list(re.finditer(f".{{{size}}}", word.text))
+        distinct = {piece[0] for piece in pieces if piece[0][-1].isdigit()}
+        tokens = pieces if len(distinct) == len(pieces) else tokens
     if not 2 <= len(covered) <= len(tokens) or abs(word.angle) > 10:
         return [word]
     pitch = word.box.width / len(word.text)

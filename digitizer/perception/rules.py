@@ -114,6 +114,8 @@ def _long_runs(change: Array, view: _View) -> Array:
     bare = (steps[breaks] > 0.7 * view.widest + 1) & (tone < BARE_PAPER)
     hidden = (steps[breaks] < WIDEST_MARKER * view.text_height) & (tone > MARKER_INK)
     hidden &= (view.clear[middles] > 0) & (np.diff(row_index)[breaks] == 0)
+    long = np.diff(breaks, prepend=-1, append=len(steps)) >= shortest
+    hidden &= long[:-1] | long[1:]
     breaks = breaks[bare | ((steps[breaks] > gap) & ~hidden)]
     # Even a narrow gap of bare paper ends a bold solid line, as between panels side by side.
     pieces = np.r_[0, breaks + 1]
@@ -250,7 +252,9 @@ def _strokes(ridge: Array) -> list[list[float]]:
     weights = root[inked]
     totals, peaks = np.add.reduceat(weights, firsts), np.maximum.reduceat(weights, firsts)
     centres = np.add.reduceat(weights * inked, firsts) / totals
-    shafts = ridge[:, centres.round().astype(int)] / peaks
+    # A major tick may share its root with the minor one beside it.
+    beside = (centres.round().astype(int) + np.array([[-1], [0], [1]])).clip(0, len(root) - 1)
+    shafts = ridge[:, beside].max(axis=1) / peaks
     unbroken = np.logical_and.accumulate(shafts >= 0.3)
     lengths = (shafts.clip(0, 1) * unbroken).sum(axis=0)
     strokes = np.column_stack([centres + 0.5, totals / peaks, lengths])

@@ -103,7 +103,7 @@ class _Fitter:
     def _judged(self, fit: Fit) -> Fit:
         """A log fit, scored also by its minor marks and the spelling of its labels."""
         places = np.array(self.marks.places)
-        fit = locked_on(fit, places, float(self.tolerances.min()))
+        fit = locked_on(fit, places, min(2.5 * float(self.tolerances.min()), 0.45 * abs(fit.slope)))
         chosen = [numeral for numeral in fit.chosen if numeral]
         if has_log_marks(fit, places):  # proof enough for mended labels
             return replace(fit, score=fit.score + MENDED * len(chosen) + LEAN)

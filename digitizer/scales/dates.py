@@ -73,9 +73,8 @@ def read_dates(texts: Sequence[str], note: str = "") -> Iterator[Dates]:
         for year in (given.year or ASSUMED_YEARS[0],) if has_year else ASSUMED_YEARS:
             start = datetime(year, given.month or 1, given.day if given.year and given.day else 1)
             moments = _completed(parts, start)
-            readings = [
-                [Numeral(to_days(m), cost=order * UNUSUAL / 10)] if m else [] for m in moments
-            ]
+            cost = UNUSUAL * (order + (year == ASSUMED_YEARS[1] and not has_year) / 2) / 10
+            readings = [[Numeral(to_days(m), cost=cost)] if m else [] for m in moments]
             yield Dates(readings, months and not has_year)
 
 

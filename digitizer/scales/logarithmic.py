@@ -45,7 +45,8 @@ def locked_on(fit: Fit, marks: Array, reach: float) -> Fit:
     misses = _misses(marks, np.full(len(shifts), fit.slope), fit.offset + shifts)
     costs = np.minimum(misses, 2 * NEAR).sum(axis=1)
     best = int(costs.argmin())
-    if costs[best] > 0.6 * costs[0] or not _shows_pattern(marks, misses[best]):
+    complete = (misses[best] <= NEAR).sum() > 0.6 * _count_between(marks, fit.slope, fit.offset)
+    if costs[best] > 0.6 * costs[0] or not (complete and _shows_pattern(marks, misses[best])):
         return fit
     return replace(fit, offset=fit.offset + float(shifts[best]))
 

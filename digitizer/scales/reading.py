@@ -20,6 +20,7 @@ from digitizer.scales.uneven import bent_ticks, is_symmetric_log, logit_ticks, u
 
 SURE = 0.9  # the confidence from which a label is believed against its neighbours
 ILLEGIBLE = 0.5
+LONG_RUN = 10
 MOST_LABELS = 120
 
 
@@ -35,6 +36,8 @@ def read_scale(
         return None
     if kind == "category":
         return _categories(labels)
+    if counted := _counted(labels, marks, kind):
+        return counted
     best = best_candidate(labels, marks, kind, note)
     if kind not in (None, "other"):
         needed = min(len(labels), max(3, len(labels) // 2 + 1))
@@ -63,6 +66,18 @@ def multiplied(axis: Axis, factor: float, offset: float) -> Axis:
         for tick in axis.ticks
     )
     return replace(axis, ticks=tuple(ticks))
+
+
+def _counted(labels: Sequence[Label], marks: Marks, kind: ScaleKind | None) -> Scale | None:
+    """A long run such as `week 0` to `week 13`, whose word is a unit. A short one is categories."""
+    word = labels[len(labels) // 2].text.partition(" ")[0]
+    if not word.isalpha() or (len(labels) < LONG_RUN and kind is None):
+        return None
+    bare = [replace(lb, text=lb.text.removeprefix(word + " "), guesses=()) for lb in labels]
+    best = best_candidate(bare, marks, kind or "linear", "")
+    if best is None or best.kind == "date" or len(best.fit.inliers) < 0.8 * len(labels):
+        return None
+    return _straight(replace(best, unit=word), labels)
 
 
 def _outvotes_the_rest(best: Candidate, labels: Sequence[Label]) -> bool:
@@ -119,7 +134,7 @@ def _in_slots(labels: Sequence[Label]) -> bool:
 
 def _better_in_slots(fit: Fit, labels: Sequence[Label]) -> bool:
     """Whether even steps place the labels far better than the scale: `1 2 5 10` as categories."""
-    if len(labels) < 4 or fit.marked >= len(labels) - 1 or len(fit.inliers) < len(labels):
+    if len(labels) < 4 or fit.marked == len(labels) or len(fit.inliers) < len(labels):
         return False
     pixels = np.array([label.pixel for label in labels])
     fitted = np.array([fit.pixel(numeral.value) for numeral in fit.chosen if numeral])

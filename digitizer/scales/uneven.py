@@ -48,7 +48,10 @@ def unrounded(pixels: Array, numerals: Sequence[Numeral], tolerance: float) -> l
     ]
     fitting = [values for values in trials if (np.abs(values - printed) <= slack).all()]
     even = first + step * counts
-    if not fitting and slack.max() <= SLIGHT_ROUNDING * abs(step):
+    as_chosen = (
+        np.mean([not n.grain or round(n.value / n.grain) % 5 == 0 for n in numerals]) > 0.6
+    )  # 1 10 20 30
+    if not fitting and not as_chosen and slack.max() <= SLIGHT_ROUNDING * abs(step):
         fitting = [even] if (np.abs(even - printed) <= slack).all() else []
     return [
         Fit(
