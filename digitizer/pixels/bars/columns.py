@@ -90,14 +90,15 @@ def measure(stand: Stand, skyline: Skyline, slot: Slot) -> Column | None:
         return None
     foot = stand.base + max(skyline.floor, math.ceil(side.width / 2))
     pieces = pieces_of(strip, foot, top - math.ceil(side.width) - 1, side.color)
-    end = _end(strip, pieces[-1], top, side.width or float(bool(roof)))
+    end = _end(strip, pieces[-1], top, side.width or float(bool(roof)), is_roofed=bool(roof))
     borders = [float(stand.base), *(_border(strip, *pair) for pair in itertools.pairwise(pieces))]
     borders.append(max(end.at, borders[-1]))
     segments = tuple(
         Segment(start, stop, _look(strip, piece, side))
         for (start, stop), piece in zip(itertools.pairwise(borders), pieces, strict=True)
     )
-    levelness = float(np.mean(np.abs(stand.base + heights - top) <= stand.thickest_line))
+    excess = (stand.base + heights - top) / stand.thickest_line  # lines may run just past the end
+    levelness = float(np.mean((excess >= -1) & (excess <= 2)))
     is_sound = slot.regular and levelness >= LEVELNESS
     return Column(
         stand, slot, segments, side.width, bool(end.width), is_sound, _shows(strip, pieces, top)
@@ -159,14 +160,17 @@ def _is_filled(strip: Strip, top: int) -> bool:
     )
 
 
-def _end(strip: Strip, last: Piece, top: int, outline: float) -> Edge:
+def _end(strip: Strip, last: Piece, top: int, outline: float, is_roofed: bool) -> Edge:
     stand = strip.stand
     is_veiled = stand.veiled[min(top, stand.rows - 1), strip.samples].mean() > 0.5
     inside, outside = strip.color(max(last.start, last.end - NEAR), last.end), stand.background
     if is_veiled:
         inside = strip.colors[max(top - math.ceil(outline) - 3, last.start)]
         outside = strip.colors[min(top + 2, stand.rows - 1)]
-    first = max(top - math.ceil(outline) - 3, last.start)
+    first = max(top - math.ceil(outline) - 3, stand.base if is_roofed else last.start)
+    if is_roofed and first < top:  # the rows under a roof may be all hatch, and as dark as it
+        under = strip.colors[first:top]
+        inside = min(inside, *under, key=lambda color: float(apart(color, outside)))
     return edge_between(strip.colors, first, top + 2, inside, outside, stroked=bool(outline))
 
 

@@ -58,7 +58,7 @@ def _plain_edge(zone: Array, first: int, inside: Array, outside: Array) -> Edge:
 def _shares(colors: Array, ink: Array, ground: Array) -> Array:
     """How much of `ink` each colour holds, taken as a blend with `ground`."""
     step = ink - ground
-    return ((colors - ground) @ step / max(float(step @ step), 1.0)).clip(0, 1)
+    return np.asarray((colors - ground) @ step / max(float(step @ step), 1.0)).clip(0, 1)
 
 
 def _extent(shares: Array) -> float:

@@ -42,9 +42,8 @@ class Piece:
         return replace(longer, start=self.start, end=later.end)
 
     def matches(self, other: Piece) -> bool:
-        return (
-            self.is_patterned == other.is_patterned and apart(self.color, other.color) < ONE_COLOR
-        )
+        one_color = bool(apart(self.color, other.color) < ONE_COLOR)
+        return one_color and self.is_patterned == other.is_patterned
 
 
 def pieces_of(strip: Strip, first: int, last: int, outline: Array | None) -> list[Piece]:

@@ -9,7 +9,7 @@ import numpy as np
 from digitizer.geometry import Array
 from digitizer.pixels.bars.columns import Column
 from digitizer.pixels.bars.skyline import spans
-from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, Stand
+from digitizer.pixels.bars.stand import BOLD, INK, LIKELY, SURE, Stand
 
 STEM = 22.0  # levels by which a stem stands out from the background
 FADED = 0.5  # a stem has ended where it shows with less than this share of its strength
@@ -95,7 +95,7 @@ def _reach(column: Column, stem: Stem, way: int) -> float | None:
     is_plain = (middle - beside)[:length].max() > INK and (
         way < 0 or (usual > BOLD and length > BREAK)
     )
-    if not (is_plain or believed.max() > LIKELY):
+    if not (is_plain or believed.max() > SURE):
         return None
     offset = _tip(middle / usual, beside / usual, length, stand.thickest_line)
     return float(first + offset if way > 0 else first + 1 - offset)
