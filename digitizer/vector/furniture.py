@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 import cv2
 import numpy as np
@@ -36,6 +37,7 @@ def without_backdrop(shapes: Sequence[Shape], frame: Frame, swatches: Sequence[B
         if not _is_border(shape, frame)
         and not _is_tick(shape, frame)
         and not _is_legend_frame(shape, frame)
+        and not _leads_to_inset(shape, frame)
         and not (_is_stripe(shape, frame) and shape.fill not in paints and shape.is_faint)
         and not _is_label_box(shape, frame, swatches, sizes[_pen_and_size(shape)])
     ]
@@ -88,11 +90,22 @@ def _is_legend_frame(shape: Shape, frame: Frame) -> bool:
         return False
     if not frame.legend or (shape.is_upright and frame.legend.contains(*shape.box.centre)):
         return False
-    room = frame.legend.grown(LEGEND_PADDING * frame.text_height)
+    padding = LEGEND_PADDING * frame.text_height
+    room = frame.legend.grown(max(padding, frame.legend.width / 2), padding)
     is_as_long = (
         shape.box.width > 0.9 * frame.legend.width or shape.box.height > frame.legend.height
     )
     return is_as_long and encloses(room, shape.box) and shape.is_square_cornered
+
+
+def _leads_to_inset(shape: Shape, frame: Frame) -> bool:
+    """The lines from an inset's corners to the part of the plot that it enlarges."""
+    return len(shape.points) == 2 and any(
+        math.dist(end, corner) < frame.text_height / 2
+        for inset in frame.plot.insets
+        for corner in product(inset[0::2], inset[1::2])
+        for end in shape.points
+    )
 
 
 def _is_label_box(shape: Shape, frame: Frame, swatches: Sequence[Box], alike: int) -> bool:

@@ -20,6 +20,7 @@ from digitizer.vector.strokes import same_pen
 
 ON_LINE = 0.35  # of a marker's size: some programs round its place, but not its line's
 LONGEST_BREAK = 0.1  # of the plot's width, in a line that no legend says is one
+FEWEST_VERTICES = 10  # of a curve, as against a leader that points to a marker
 MOST_COLORS = 12  # markers in more colours, with no legend for them, show a colour scale
 
 
@@ -111,7 +112,7 @@ def point_series(
     drafts = [draft for flock in flocks for draft in _drafts(flock, claims[flock])]
     drafts += [_Flock(own).draft(np.arange(len(own)), line) for line, own in varied.items()]
     drafts = [draft for draft in drafts if inside(draft.points, frame.box.grown(1)).any()]
-    return [draft for draft in drafts if not _is_highlight(draft, drafts, frame)], rest
+    return [draft for draft in drafts if not _is_highlight(draft, drafts, rest, frame)], rest
 
 
 def _varied_markers(line: Line, lines: Sequence[Line], markers: Sequence[Marker]) -> list[Marker]:
@@ -146,22 +147,18 @@ def _unclaiming(
     return rest
 
 
-def _is_highlight(draft: Draft, drafts: Sequence[Draft], frame: Frame) -> bool:
+def _is_highlight(
+    draft: Draft, drafts: Sequence[Draft], lines: Sequence[Line], frame: Frame
+) -> bool:
     """Rings or stars on a point or two of another series, or faint boxes on all of them."""
-    if (
-        (len(draft.points) > 2 and draft.look.paint.alpha > FAINT)
-        or draft.look.line
-        or sole_match(draft.look, frame.swatches) is not None
-    ):
+    is_few, alpha = len(draft.points) <= 2, draft.look.paint.alpha
+    if draft.look.line or not (is_few or alpha < FAINT):
         return False
-    others = [
-        other.points
-        for other in drafts
-        if len(other.points) > 2
-        and other is not draft
-        and other.look.paint.alpha >= min(1, 2 * draft.look.paint.alpha)
-    ]
-    under = near_pairs(draft.points, np.vstack(others), 1.0)[0] if others else ()
+    if sole_match(draft.look, frame.swatches) is not None:
+        return False
+    others = [d.points for d in drafts if len(d.points) > 2 and (is_few or d.look.paint.alpha == 1)]
+    others += [line.points for line in lines if is_few and len(line.points) > FEWEST_VERTICES]
+    under = near_pairs(draft.points, np.vstack(others), 1.5)[0] if others else ()
     return len(set(under)) == len(draft.points)
 
 

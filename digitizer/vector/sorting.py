@@ -23,6 +23,7 @@ from digitizer.vector.hatching import without_shading
 from digitizer.vector.markers import Marker, split_markers, split_stamps
 from digitizer.vector.series import Line, curve_of, lines_of, point_series
 from digitizer.vector.shapes import Shape
+from digitizer.vector.sticks import split_sticks, without_caps
 from digitizer.vector.strokes import whole_lines, with_dashes_joined
 from digitizer.vector.whiskers import attach_whiskers, bare_crosses, is_stem_like
 
@@ -47,15 +48,15 @@ def sorted_out(shapes: list[Shape], frame: Frame) -> Sorting:
     straight = set(stems)
     lines = lines_of([s for s in shapes if not s.fill and s not in straight], frame)
     points, lines = point_series(markers, lines, frame)
-    stems = attach_whiskers(bars + points, stems, frame)
-    lines += [Line([stem]) for stem in stems]
-    lines = [line for line in lines if not (bars and _is_bracket(line.pen, frame))]
-    guides, curves = _guides_and_curves(lines, frame)
-    curves += bare_crosses(stems, points, frame)
-    attach_whiskers(curves, stems, frame)
-    drafts = bars + points + curves
+    loose = attach_whiskers(bars + points, stems, frame)
+    guides, curves = _guides_and_curves(lines, bool(bars), frame)
+    curves += bare_crosses(loose, points, frame)
+    loose = without_caps(attach_whiskers(curves, loose, frame), stems)
+    sticks, strays, loose = split_sticks(loose, frame)
+    more_guides, flat = _guides_and_curves([Line([stem]) for stem in loose], bool(bars), frame)
+    drafts = bars + points + curves + sticks + flat
     areas, rest = read_areas([s for s in shapes if s.fill and not is_shade(s)], drafts, frame)
-    return Sorting(drafts + areas, guides, rest)
+    return Sorting(drafts + areas, guides + more_guides, rest + strays)
 
 
 def _split_all_markers(shapes: list[Shape], frame: Frame) -> tuple[list[Marker], list[Shape]]:
@@ -83,9 +84,13 @@ def _is_flat_data(shape: Shape) -> bool:
     return shape.is_level and len(shape.points) > 2
 
 
-def _guides_and_curves(lines: Sequence[Line], frame: Frame) -> tuple[list[Guide], list[Draft]]:
+def _guides_and_curves(
+    lines: Sequence[Line], has_bars: bool, frame: Frame
+) -> tuple[list[Guide], list[Draft]]:
     guides, curves = [], []
     for line in lines:
+        if has_bars and _is_bracket(line.pen, frame):
+            continue
         if guide := as_guide(line.pen, frame):
             guides.append(guide)
         elif _is_curve(line, frame) and (curve := curve_of(line, frame)):

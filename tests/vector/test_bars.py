@@ -98,3 +98,11 @@ def test_the_empty_bins_of_a_histogram_are_left_out():
     axes.hist([0.5, 3.5, 3.5, 11.5], bins=range(13))
     (series,) = panel_of(figure).series
     assert (series.x, series.y) == (exactly([0.5, 3.5, 11.5]), exactly([1, 2, 1]))
+
+
+def test_impulses_are_bars():
+    heights = [3, 7, 2, -4, 5, 9, 1, 6, 4]
+    figure, axes = new_chart()
+    axes.vlines(range(9), 0, heights)
+    (series,) = panel_of(figure).series
+    assert (series.kind, series.y) == ("bars", exactly(heights))

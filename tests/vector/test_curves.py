@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import digitizer
-from tests.drawing import new_chart
+from tests.drawing import new_chart, saved
 from tests.vector.pdfs import AXES, at, line, panel_of, pdf_of
 
 XS = np.linspace(0.5, 9.5, 61)
@@ -166,3 +166,13 @@ def test_a_legend_entry_for_a_band_needs_no_series():
     figure.legend(loc="outside right")
     panel = panel_of(figure)
     assert ([series.name for series in panel.series], panel.status) == (["median"], "ok")
+
+
+def test_an_inset_and_the_lines_to_it_are_not_data():
+    figure, axes = new_chart()
+    axes.plot(XS, np.sqrt(XS))
+    inset = axes.inset_axes((0.55, 0.15, 0.35, 0.35), xlim=(1, 2), ylim=(1, 1.5))
+    inset.plot(XS, np.sqrt(XS))
+    axes.indicate_inset_zoom(inset)
+    (series,) = digitizer.digitize(saved(figure, "pdf")).panels[0].series
+    assert series.y == pytest.approx(np.sqrt(series.x), abs=0.01)

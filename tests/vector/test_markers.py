@@ -134,3 +134,18 @@ def test_a_legend_over_a_crowd_keeps_its_own_markers():
     axes.legend(loc="center")
     found = {series.name: len(series.points) for series in panel_of(figure).series}
     assert found == pytest.approx({"stars": 500, "wedges": 400}, abs=1)
+
+
+def test_upright_dashes_are_markers():
+    xs, ys = np.random.default_rng(3).uniform(1, 9, (2, 40))
+    figure, axes = new_chart()
+    axes.plot(xs, ys, "|")
+    (series,) = panel_of(figure).series
+    assert sorted(series.y) == exactly(sorted(ys))
+
+
+def test_ranges_with_no_points_keep_the_panel_from_ok():
+    figure, axes = new_chart()
+    axes.plot(XS, YS)
+    axes.vlines(np.arange(10) + 0.4, np.arange(10) / 5, np.arange(10) / 3 + 1, color="red")
+    assert [warning.code for warning in panel_of(figure).warnings] == ["unexplained-paths"]
