@@ -63,7 +63,7 @@ def to_ink(grey: Plane, ground: int, width: int, height: int) -> Plane:
     ink = cv2.resize(grey, (width, height), interpolation=method).astype(np.float32) - ground
     if np.vdot(ink, np.abs(ink)) < 0:
         ink = -ink
-    return np.maximum(ink / max(float(ink.max()), MIN_CONTRAST), -1)
+    return np.asarray(np.maximum(ink / max(float(ink.max()), MIN_CONTRAST), -1))
 
 
 def to_strip(grey: Plane, stretch: float = STRETCH) -> Plane:

@@ -72,7 +72,7 @@ def black_on_white(crop: Picture) -> Plane:
     grey = to_grey(crop)
     width = min(MAX_WIDTH, max(1, round(grey.shape[1] * CROP_HEIGHT / grey.shape[0])))
     ink = to_ink(grey, ground_of(grey), width, CROP_HEIGHT)
-    return (255 - 255 * ink.clip(0, 1)).astype(np.uint8)
+    return np.asarray(255 - 255 * ink.clip(0, 1), np.uint8)
 
 
 def _to_sheet(lines: list[Plane]) -> Image.Image:
