@@ -19,6 +19,7 @@ from digitizer.review.tracing import followed, traced
 _UNACCEPTED = PanelWarning("unaccepted-edits", "it was edited, and not yet accepted")
 _VECTOR_RESOLUTION = 0.02
 _SMALLEST_BOX = 16  # pixels each way
+_KINDS: tuple[SeriesKind, ...] = get_args(SeriesKind)
 _ENDS: tuple[End, ...] = ("low", "high")
 
 
@@ -201,7 +202,7 @@ def _add_point(order: Order) -> Panel:
     """Without a series, the point starts one."""
     panel, number = order.panel, order["series"].optional(order.series_in)
     if number is None:
-        kind = order["kind"].choice(get_args(SeriesKind), default="points")
+        kind = order["kind"].choice(_KINDS, default="points")
         panel, number = series.append(panel, Series("", kind, ())), len(panel.series)
     return points.add(panel, number, order.pixel("at"))
 
@@ -253,9 +254,7 @@ _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
     "merge-series": lambda o: series.merge(o.panel, o.several_series, o.series_in(o["to"])),
     "align-series": lambda o: series.align(o.panel, o.series, o.series_in(o["to"])),
     "delete-series": lambda o: series.remove(o.panel, o.several_series),
-    "set-kind": lambda o: series.set_kind(
-        o.panel, o.series, o["kind"].choice(get_args(SeriesKind))
-    ),
+    "set-kind": lambda o: series.set_kind(o.panel, o.series, o["kind"].choice(_KINDS)),
     "set-series-axis": lambda o: series.set_axis(
         o.panel, o.series, o["axis"].choice(("y", "y2")), o.resolution
     ),

@@ -111,7 +111,12 @@ def between(
         for place, text in enumerate(texts)
     )
     ordered = tuple(sorted(ticks, key=lambda tick: tick.pixel))
-    return replace(old or Axis(scale), scale=scale, ticks=ordered)
+    axis = replace(old or Axis(scale), scale=scale, ticks=ordered)
+    if scale not in ("linear", "log"):
+        return axis
+    # More than two values may speak against the scale that was expected.
+    tried = (axis, replace(axis, scale="linear"), replace(axis, scale="log"))
+    return next(filter(_is_straight, tried), replace(axis, scale="other"))
 
 
 def _check(axis: Axis) -> None:
@@ -126,6 +131,13 @@ def _check(axis: Axis) -> None:
 
 def _lies_on(axis: Axis, tick: Tick) -> bool:
     return abs(Calibration(axis).pixel(tick.value) - tick.pixel) <= _ON_SCALE
+
+
+def _is_straight(axis: Axis) -> bool:
+    if axis.scale == "log" and any(amount_of(tick.value) <= 0 for tick in axis.ticks):
+        return False
+    line = replace(axis, ticks=(axis.ticks[0], axis.ticks[-1]))
+    return all(_lies_on(line, tick) for tick in axis.ticks)
 
 
 def _power_of_ten(tick: Tick, old: Tick) -> float | None:

@@ -29,6 +29,6 @@ def path_between(ink: Ink, tint: Array, start: Pixel, end: Pixel) -> Array:
     route, _ = route_through_array(costs, first, last)
     path = np.array(route, np.float32)[:, ::-1] + 0.5
     # The way weaves from edge to edge of a dashed line.
-    path = cv2.blur(path, (1, round(ink.unit / 3) | 1), borderType=cv2.BORDER_REPLICATE)
-    vertices = cv2.approxPolyDP(path, _TOLERANCE, closed=False)[:, 0] + ink.origin
+    smooth = cv2.blur(path, (1, round(ink.unit / 3) | 1), borderType=cv2.BORDER_REPLICATE)
+    vertices = cv2.approxPolyDP(smooth, _TOLERANCE, closed=False)[:, 0] + ink.origin
     return np.array([start, *vertices[1:-1], end])

@@ -100,3 +100,10 @@ def test_a_tick_that_gives_no_scale_is_refused(text, reason):
 def test_a_dragged_tick_shifts_a_straight_scale():
     panel = panel_of(dots((1, 10), (2, 90)))
     assert axes.with_axis(panel, "y", axes.moved(panel.y, 1, -25)).series[0].y == [5, 85]
+
+
+@pytest.mark.parametrize(
+    ("texts", "scale"), [("1 2 3", "linear"), ("1 10 100", "log"), ("0 10 100", "other")]
+)
+def test_more_than_two_values_tell_the_scale(texts, scale):
+    assert axes.between(None, (100, 300), texts.split(), None).scale == scale

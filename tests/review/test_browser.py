@@ -4,6 +4,7 @@ import base64
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -159,6 +160,25 @@ def test_a_batch_is_worked_through_by_hand_and_labels_stay_text(page, chart, mis
     alder, added = panels[2].series
     found = [*alder.y, *added.y, added.points[1].y_high]
     assert found == pytest.approx([*LINES["Alder"], 70, 55, 65], abs=0.5)
+
+
+def test_a_missed_panel_is_boxed_and_its_lines_are_reworked(page, chart, misread):
+    chart.result().save(HOME)
+    with reviewing_process(HOME) as (_, address):
+        page.goto(address)
+        page.get_by_role("button", name="Add panel").click()
+        drag(page, (2, 2), (chart.size[0] - 2, chart.size[1] - 2))
+        page.get_by_role("button", name="Delete 2 unnamed").click()
+        settle(page)
+        press(page, "l")
+        for x, y in ((1, 70), (3, 24), (5, 8)):
+            click(page, chart.at(x, y))
+        press(page, "Escape")
+        drag(page, chart.at(0, 40), chart.at(0, 50))
+
+    (curve,) = digitizer.load(HOME).panels[0].series
+    lowered = [y - 10 for y in LINES["Birch"]]
+    assert np.interp(X, curve.x, curve.y) == pytest.approx(lowered, abs=1.5)
 
 
 PASTE = """encoded => {

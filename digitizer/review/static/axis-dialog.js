@@ -9,7 +9,10 @@ const dialog = byId("axis-dialog");
 /** Resolves to the details of the edit, or to null if it is cancelled. */
 export async function askForAxis(from, to) {
   const isLevel = Math.abs(to[0] - from[0]) > Math.abs(to[1] - from[1]);
-  const { box: [left, , right], axes } = currentPanel();
+  const {
+    box: [left, , right],
+    axes,
+  } = currentPanel();
   const upright = axes.y && from[0] > (left + right) / 2 ? "y2" : "y";
   byId("axis-heading").textContent = isLevel ? "The x axis" : "The y axis";
   byId("axis-values").value = "";

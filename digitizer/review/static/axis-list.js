@@ -22,14 +22,18 @@ function heading(axis, { title, unit, scale }) {
     element("b", {}, axis),
     field(`${axis} title`, title, name("title"), { className: "plain wide", placeholder: "title" }),
     field(`${axis} unit`, unit, name("unit"), { className: "plain unit", placeholder: "unit" }),
-    menu(`${axis} scale`, SCALES, scale, (scale) => edit("set-scale", { axis, scale }), { className: "plain" }),
+    menu(`${axis} scale`, SCALES, scale, (scale) => edit("set-scale", { axis, scale }), {
+      className: "plain",
+    }),
   );
 }
 
 function tickRow(axis, { ticks }) {
   const fields = ticks.map(({ value, labelled }, tick) => {
     const correct = (text) => edit("correct-tick", { axis, tick, text });
-    const input = field(tickLabel(axis, tick), value, correct, { className: labelled ? "" : "quiet" });
+    const input = field(tickLabel(axis, tick), value, correct, {
+      className: labelled ? "" : "quiet",
+    });
     input.style.width = `${Math.min(value.length, 16) + 2}ch`;
     return input;
   });
@@ -38,12 +42,17 @@ function tickRow(axis, { ticks }) {
 }
 
 function unread(axis) {
-  const advice = element("span", { className: "quiet" }, "Not read. Choose Set axis and click two of its ticks.");
+  const advice = element(
+    "span",
+    { className: "quiet" },
+    "Not read. Choose Set axis and click two of its ticks.",
+  );
   return element("div", { className: "row" }, element("b", {}, axis), advice);
 }
 
 watch(["sheet", "panel"], () => {
   const axes = { x: null, y: null, ...currentPanel()?.axes };
-  const parts = ([name, axis]) => (axis ? [heading(name, axis), tickRow(name, axis)] : [unread(name)]);
+  const parts = ([name, axis]) =>
+    axis ? [heading(name, axis), tickRow(name, axis)] : [unread(name)];
   fill(byId("axes"), Object.entries(axes).flatMap(parts));
 });

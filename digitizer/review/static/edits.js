@@ -15,7 +15,11 @@ const SLOW = {
 
 /** Resolves to true if the edit was made. `details` may be a function, called when its turn comes. */
 export function edit(action, details = {}) {
-  const { document, panel, sheet: { figure } } = state;
+  const {
+    document,
+    panel,
+    sheet: { figure },
+  } = state;
   return inTurn(async () => {
     if (document !== state.document) return false;
     const given = typeof details === "function" ? details() : details;

@@ -13,7 +13,10 @@ watch(["sheet"], () => {
   const { summary, path, edited, canUndo, canRedo } = state.sheet;
   document.title = `${fileName(summary.source)} · Review`;
   Object.assign(byId("source"), { textContent: fileName(summary.source), title: summary.source });
-  Object.assign(byId("saved"), { textContent: edited ? `Saved in ${fileName(path)}` : "", title: path });
+  Object.assign(byId("saved"), {
+    textContent: edited ? `Saved in ${fileName(path)}` : "",
+    title: path,
+  });
   byId("undo").disabled = !canUndo;
   byId("redo").disabled = !canRedo;
 });
@@ -21,7 +24,9 @@ watch(["sheet"], () => {
 async function copyTable() {
   const address = `${figureAddress(state.document, state.sheet.figure)}/panels/${state.panel}/table`;
   // Safari lets only the click itself write to the clipboard, so the text is handed over as a promise.
-  const table = request(address).then(async (response) => new Blob([await response.text()], { type: "text/plain" }));
+  const table = request(address).then(
+    async (response) => new Blob([await response.text()], { type: "text/plain" }),
+  );
   await navigator.clipboard.write([new ClipboardItem({ "text/plain": table })]);
   notify("Copied. Paste it into a spreadsheet.");
 }

@@ -31,7 +31,9 @@ const WITH_CONTROL = {
 };
 
 function nudge({ key, shiftKey }) {
-  moveSelection(ARROWS[key.toLowerCase()].map((way) => way * (shiftKey ? NUDGE.shift : NUDGE.plain)));
+  moveSelection(
+    ARROWS[key.toLowerCase()].map((way) => way * (shiftKey ? NUDGE.shift : NUDGE.plain)),
+  );
 }
 
 function commandFor({ key, ctrlKey, metaKey, altKey }) {
@@ -42,7 +44,8 @@ function commandFor({ key, ctrlKey, metaKey, altKey }) {
 }
 
 addEventListener("keydown", (event) => {
-  const command = state.sheet && !event.target.closest("input:read-write, select, dialog") && commandFor(event);
+  const command =
+    state.sheet && !event.target.closest("input:read-write, select, dialog") && commandFor(event);
   if (!command) return;
   event.preventDefault();
   // A key that is held down must not accept panel after panel unseen.

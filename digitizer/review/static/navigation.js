@@ -11,7 +11,15 @@ export function entries() {
   const all = state.documents.flatMap(({ source, figures }, document) =>
     figures.flatMap(({ figure, name: figureName, panels }) =>
       (panels.length ? panels : [{ name: "No chart found", status: "empty" }]).map(
-        ({ name, status }, panel) => ({ document, figure, panel, name, status, source, figureName }),
+        ({ name, status }, panel) => ({
+          document,
+          figure,
+          panel,
+          name,
+          status,
+          source,
+          figureName,
+        }),
       ),
     ),
   );

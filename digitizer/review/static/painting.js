@@ -55,7 +55,12 @@ function paintTicks(pen, panel) {
     const inwards = { x: [0, -11], y: [width / 2 + 4, 0], y2: [-width / 2 - 4, 0] }[name];
     const [left, top] = [x + inwards[0], y + inwards[1]];
     pen.rings([place], 1.5, ACCENT, 2);
-    if (taken && Math.abs(left - taken[0]) < (width + taken[2]) / 2 && Math.abs(top - taken[1]) < 14) continue;
+    if (
+      taken &&
+      Math.abs(left - taken[0]) < (width + taken[2]) / 2 &&
+      Math.abs(top - taken[1]) < 14
+    )
+      continue;
     pen.label(tick.value, left, top, ACCENT);
     taken = [left, top, width];
   }
@@ -66,10 +71,18 @@ function paintSeries(pen, series, isActive) {
   const color = colorOf(series);
   const isSmall = kind === "curve" || points.length > CROWD;
   const ends = points.flatMap((point) =>
-    point.ends.filter(({ pixel }) => pixel !== null).map((end) => [point.pixel, endPlace(point, end)]),
+    point.ends
+      .filter(({ pixel }) => pixel !== null)
+      .map((end) => [point.pixel, endPlace(point, end)]),
   );
   if (kind !== "curve") pen.lines(ends, color, 1);
-  if (isActive) pen.rings(ends.map(([, place]) => place), 2, color, 1);
+  if (isActive)
+    pen.rings(
+      ends.map(([, place]) => place),
+      2,
+      color,
+      1,
+    );
   if (kind === "curve") pen.lines(pieces(points), color, isActive ? 2 : 1.2);
   if (kind === "curve" && !isActive) return;
   const radius = isSmall ? 2 : 4;
@@ -120,7 +133,11 @@ class Pen {
   constructor(context, view) {
     this.context = context;
     this.view = view;
-    Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, {
+      font: "11px system-ui, sans-serif",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     context.lineJoin = "round";
   }
 
@@ -141,7 +158,8 @@ class Pen {
     const { clientWidth, clientHeight } = this.context.canvas;
     const path = new Path2D();
     for (const [x, y] of places.map((place) => this.at(place))) {
-      if (x < -radius || y < -radius || x > clientWidth + radius || y > clientHeight + radius) continue;
+      if (x < -radius || y < -radius || x > clientWidth + radius || y > clientHeight + radius)
+        continue;
       path.moveTo(x + radius, y);
       path.arc(x, y, radius, 0, 2 * Math.PI);
     }
@@ -149,12 +167,29 @@ class Pen {
   }
 
   box([x0, y0, x1, y1], color, dashes) {
-    this.lines([[[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]]], color, 1, dashes);
+    this.lines(
+      [
+        [
+          [x0, y0],
+          [x1, y0],
+          [x1, y1],
+          [x0, y1],
+          [x0, y0],
+        ],
+      ],
+      color,
+      1,
+      dashes,
+    );
   }
 
   wash([x0, y0, x1, y1], color) {
     this.context.fillStyle = color;
-    this.context.fillRect(...this.at([x0, y0]), (x1 - x0) * this.view.zoom, (y1 - y0) * this.view.zoom);
+    this.context.fillRect(
+      ...this.at([x0, y0]),
+      (x1 - x0) * this.view.zoom,
+      (y1 - y0) * this.view.zoom,
+    );
   }
 
   widthOf(text) {
@@ -171,7 +206,10 @@ class Pen {
   stroke(path, color, width, dashes) {
     const { context } = this;
     context.setLineDash(dashes);
-    for (const [strokeStyle, lineWidth] of [[isPale(color) ? DARK_HALO : HALO, width + 2], [color, width]]) {
+    for (const [strokeStyle, lineWidth] of [
+      [isPale(color) ? DARK_HALO : HALO, width + 2],
+      [color, width],
+    ]) {
       Object.assign(context, { strokeStyle, lineWidth });
       context.stroke(path);
     }

@@ -7,13 +7,16 @@ const REACH = 8; // on the screen
 export const isInside = ([x, y], [x0, y0, x1, y1]) =>
   (x - x0) * (x - x1) <= 0 && (y - y0) * (y - y1) <= 0;
 
-export const endPlace = ({ pixel: [x, y] }, { side, pixel }) => (side === "x" ? [pixel, y] : [x, pixel]);
+export const endPlace = ({ pixel: [x, y] }, { side, pixel }) =>
+  side === "x" ? [pixel, y] : [x, pixel];
 
 /** Every tick, on the edge of the panel that its axis runs along. */
 export function tickPlaces({ axes, box: [left, , right, bottom] }) {
   return Object.entries(axes).flatMap(([name, { ticks }]) =>
     ticks.map((tick, index) => {
-      const place = { x: [tick.pixel, bottom], y: [left, tick.pixel], y2: [right, tick.pixel] }[name];
+      const place = { x: [tick.pixel, bottom], y: [left, tick.pixel], y2: [right, tick.pixel] }[
+        name
+      ];
       return { name, index, tick, place };
     }),
   );
@@ -43,9 +46,11 @@ function* handles() {
 
 export const handleAt = (place) => nearest(handles(), place);
 
-export const tickAt = (place) => currentPanel() && nearest(tickPlaces(currentPanel()), place, 2 * REACH);
+export const tickAt = (place) =>
+  currentPanel() && nearest(tickPlaces(currentPanel()), place, 2 * REACH);
 
-export const panelAt = (place) => state.sheet.panels.findLastIndex(({ box }) => isInside(place, box));
+export const panelAt = (place) =>
+  state.sheet.panels.findLastIndex(({ box }) => isInside(place, box));
 
 export const pointsIn = (box) =>
   [...handles()].filter(({ end, place }) => !end && isInside(place, box)).map(({ point }) => point);

@@ -45,7 +45,10 @@ function proceed(event) {
   press.isDrag ||= Math.hypot(...minus(now, press.start)) > TREMOR;
   if (!press.isDrag) return;
   if (["move", "box", "tick"].includes(press.kind)) {
-    update({ pointer: to, gesture: { kind: press.kind, from: press.from, to, by: minus(to, press.from) } });
+    update({
+      pointer: to,
+      gesture: { kind: press.kind, from: press.from, to, by: minus(to, press.from) },
+    });
   } else {
     update({ pointer: null });
     panBy(minus(now, press.last));

@@ -10,7 +10,9 @@ const WINDOW = 200; // entries on either side of the current one; keys reach the
 
 function line(entry) {
   const { name, status, source, figureName } = entry;
-  const where = [state.documents.length > 1 && fileName(source), figureName].filter(Boolean).join(", ");
+  const where = [state.documents.length > 1 && fileName(source), figureName]
+    .filter(Boolean)
+    .join(", ");
   const parts = [
     element("i", { className: `dot ${status}` }),
     element("span", {}, name),

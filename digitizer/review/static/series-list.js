@@ -10,7 +10,9 @@ const KINDS = [["points"], ["curve"], ["bars"]];
 const TOOL = { className: "plain tool" };
 
 export const seriesChoices = (except) =>
-  currentPanel().series.map(({ name }, number) => [String(number), name]).filter((_, number) => number !== except);
+  currentPanel()
+    .series.map(({ name }, number) => [String(number), name])
+    .filter((_, number) => number !== except);
 
 function line(one, series) {
   const dot = element("i", { className: "dot" });
@@ -28,9 +30,18 @@ function line(one, series) {
       title: one.name,
       onfocus: choose,
     }),
-    button("Retrace", () => pickUp("trace", { series }), { ...TOOL, title: "Then click it in the picture" }),
-    others.length > 0 && menu(`Merge ${label}`, [["", "Merge"], ...others], "", merge, { className: "plain tool merge" }),
-    button("✕", () => edit("delete-series", { series: [series] }), { ...TOOL, "aria-label": `Delete ${label}` }),
+    button("Retrace", () => pickUp("trace", { series }), {
+      ...TOOL,
+      title: "Then click it in the picture",
+    }),
+    others.length > 0 &&
+      menu(`Merge ${label}`, [["", "Merge"], ...others], "", merge, {
+        className: "plain tool merge",
+      }),
+    button("✕", () => edit("delete-series", { series: [series] }), {
+      ...TOOL,
+      "aria-label": `Delete ${label}`,
+    }),
   );
 }
 
@@ -44,30 +55,44 @@ function starter() {
 function sweeper(all) {
   const series = [...all.keys()].filter((number) => /^series \d+$/.test(all[number].name));
   const sweep = () => edit("delete-series", { series });
-  return series.length > 1 && button(`Delete ${series.length} unnamed`, sweep, { className: "plain quiet" });
+  return (
+    series.length > 1 &&
+    button(`Delete ${series.length} unnamed`, sweep, { className: "plain quiet" })
+  );
 }
 
 /** The menus of the series whose points the table shows. */
 export function seriesMenus({ kind, axis }) {
   const { series } = state;
-  const sides = [["y", "left axis"], ["y2", "right axis"]];
+  const sides = [
+    ["y", "left axis"],
+    ["y2", "right axis"],
+  ];
   const plain = { className: "plain" };
   const models = seriesChoices(series);
   const align = (to) => edit("align-series", { series, to: Number(to) });
   return [
-    models.length > 0 && menu("Same x as", [["", "Same x as"], ...models], "", align, { className: "plain short" }),
+    models.length > 0 &&
+      menu("Same x as", [["", "Same x as"], ...models], "", align, { className: "plain short" }),
     menu("Kind", KINDS, kind, (kind) => edit("set-kind", { series, kind }), plain),
-    currentPanel().axes.y2 && menu("Axis", sides, axis, (axis) => edit("set-series-axis", { series, axis }), plain),
+    currentPanel().axes.y2 &&
+      menu("Axis", sides, axis, (axis) => edit("set-series-axis", { series, axis }), plain),
   ];
 }
 
 watch(["sheet", "panel"], () => {
   const all = currentPanel()?.series ?? [];
-  fill(byId("series"), all.map(line), element("div", { className: "buttons" }, starter(), sweeper(all)));
+  fill(
+    byId("series"),
+    all.map(line),
+    element("div", { className: "buttons" }, starter(), sweeper(all)),
+  );
 });
 watch(["sheet", "panel", "series"], () => {
-  byId("series").querySelectorAll(".row").forEach((row, series) => {
-    row.setAttribute("aria-current", series === state.series);
-    if (series === state.series) row.scrollIntoView({ block: "nearest" });
-  });
+  byId("series")
+    .querySelectorAll(".row")
+    .forEach((row, series) => {
+      row.setAttribute("aria-current", series === state.series);
+      if (series === state.series) row.scrollIntoView({ block: "nearest" });
+    });
 });

@@ -14,7 +14,8 @@ export async function request(address, options) {
 }
 
 export const get = async (address) => (await request(address)).json();
-export const post = async (address, body) => (await request(address, { method: "POST", body })).json();
+export const post = async (address, body) =>
+  (await request(address, { method: "POST", body })).json();
 
 let last = Promise.resolve();
 let waiting = 0;

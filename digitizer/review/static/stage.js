@@ -32,13 +32,36 @@ function paintMagnifier() {
   magnifier.style.left = `${x + GAP + size > canvas.clientWidth ? x - GAP - size : x + GAP}px`;
   magnifier.style.top = `${y - GAP - size < 0 ? y + GAP : y - GAP - size}px`;
   const zoom = Math.max(state.view.zoom * MAGNIFICATION, LEAST_ZOOM);
-  const pen = paint(magnifier, { zoom, left: size / 2 - pointer[0] * zoom, top: size / 2 - pointer[1] * zoom });
+  const pen = paint(magnifier, {
+    zoom,
+    left: size / 2 - pointer[0] * zoom,
+    top: size / 2 - pointer[1] * zoom,
+  });
   const [[column, row], reach] = [pointer, size / zoom];
-  const hairs = [[[column - reach, row], [column + reach, row]], [[column, row - reach], [column, row + reach]]];
+  const hairs = [
+    [
+      [column - reach, row],
+      [column + reach, row],
+    ],
+    [
+      [column, row - reach],
+      [column, row + reach],
+    ],
+  ];
   pen.lines(hairs, "#1d2430", 0.6);
 }
 
-const SHOWN = ["sheet", "panel", "series", "selection", "end", "hovered", "gesture", "view", "overlay"];
+const SHOWN = [
+  "sheet",
+  "panel",
+  "series",
+  "selection",
+  "end",
+  "hovered",
+  "gesture",
+  "view",
+  "overlay",
+];
 const repaint = oncePerFrame(() => paint(canvas, state.view));
 watch(SHOWN, repaint);
 watch(["pointer"], () => state.gesture?.kind === "clicks" && repaint());

@@ -11,12 +11,16 @@ const ROW_HEIGHT = 24;
 const SPARE_ROWS = 10;
 const ENDS = ["x", "y"].flatMap((side) => ["low", "high"].map((end) => ({ side, end })));
 
-const endOf = (point, { side, end }) => point.ends.find((one) => one.side === side && one.end === end);
+const endOf = (point, { side, end }) =>
+  point.ends.find((one) => one.side === side && one.end === end);
 
 function row(point, index, ends) {
   const place = [state.series, index];
   const cell = (name, text, commit) => {
-    const input = field(`${name} of point ${index + 1}`, text, commit, { className: "plain", readOnly: true });
+    const input = field(`${name} of point ${index + 1}`, text, commit, {
+      className: "plain",
+      readOnly: true,
+    });
     // One click selects the row and leaves the keys to the picture; a second one edits.
     input.ondblclick = () => Object.assign(input, { readOnly: false }).select();
     return element("td", {}, input);
@@ -27,10 +31,18 @@ function row(point, index, ends) {
   };
   return element(
     "tr",
-    { "data-index": index, onpointerdown: choose, onpointerenter: () => update({ hovered: place }) },
-    ["x", "y"].map((side) => cell(side, point[side], (text) => edit("set-value", { point: place, side, text }))),
+    {
+      "data-index": index,
+      onpointerdown: choose,
+      onpointerenter: () => update({ hovered: place }),
+    },
+    ["x", "y"].map((side) =>
+      cell(side, point[side], (text) => edit("set-value", { point: place, side, text })),
+    ),
     ends.map((which) =>
-      cell(`${which.side} ${which.end}`, endOf(point, which)?.value, (text) => edit("set-end", { point: place, ...which, text })),
+      cell(`${which.side} ${which.end}`, endOf(point, which)?.value, (text) =>
+        edit("set-end", { point: place, ...which, text }),
+      ),
     ),
     element("td", {}, point.origin),
   );
@@ -48,12 +60,28 @@ function render() {
   const { points } = series;
   const { axes } = currentPanel();
   const ends = ENDS.filter((which) => points.some((point) => endOf(point, which)));
-  const names = [axes.x?.title ?? "x", axes[series.axis]?.title ?? "y", ...ends.map(({ side, end }) => `${side} ${end}`), "origin"];
-  const first = Math.min(Math.max(Math.floor(scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0), points.length);
+  const names = [
+    axes.x?.title ?? "x",
+    axes[series.axis]?.title ?? "y",
+    ...ends.map(({ side, end }) => `${side} ${end}`),
+    "origin",
+  ];
+  const first = Math.min(
+    Math.max(Math.floor(scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0),
+    points.length,
+  );
   const shown = points.slice(first, first + innerHeight / ROW_HEIGHT + 2 * SPARE_ROWS);
   fill(
     table,
-    element("thead", {}, element("tr", {}, names.map((name) => element("th", { title: name }, name)))),
+    element(
+      "thead",
+      {},
+      element(
+        "tr",
+        {},
+        names.map((name) => element("th", { title: name }, name)),
+      ),
+    ),
     element(
       "tbody",
       {},
@@ -66,7 +94,9 @@ function render() {
 }
 
 function markRows() {
-  const selected = new Set(state.selection.filter(([series]) => series === state.series).map(([, index]) => index));
+  const selected = new Set(
+    state.selection.filter(([series]) => series === state.series).map(([, index]) => index),
+  );
   for (const line of table.querySelectorAll("[data-index]")) {
     const index = Number(line.dataset.index);
     line.setAttribute("aria-selected", selected.has(index));
@@ -85,9 +115,11 @@ function renderCaption() {
   const [series, { selection, end }] = [currentSeries(), state];
   const caption = (text) => element("span", { className: "quiet wide" }, text);
   if (!series) return fill(byId("selection"));
-  if (!selection.length) return fill(byId("selection"), caption(`${series.points.length} points`), seriesMenus(series));
+  if (!selection.length)
+    return fill(byId("selection"), caption(`${series.points.length} points`), seriesMenus(series));
   const choices = [["", "Move to"], ...seriesChoices(), ["new", "a new series"]];
-  const reassign = (to) => edit("reassign-points", { points: selection, to: to === "new" ? null : Number(to) });
+  const reassign = (to) =>
+    edit("reassign-points", { points: selection, to: to === "new" ? null : Number(to) });
   fill(
     byId("selection"),
     caption(end ? "End of an error bar" : `${selection.length} selected`),

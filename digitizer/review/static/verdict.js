@@ -33,7 +33,9 @@ function commands({ series, status }) {
     button("Accept", accept, { className: "primary", title: "A", disabled: !canAccept }),
     entries().length > 1 && button("Next", () => step(1), { title: "N" }),
     element("span", { className: "wide" }),
-    button("Read again", () => edit("read-again"), { title: "Read the series anew, with these axes" }),
+    button("Read again", () => edit("read-again"), {
+      title: "Read the series anew, with these axes",
+    }),
     button("Delete panel", () => edit("delete-panel")),
   );
 }
@@ -42,5 +44,10 @@ watch(["sheet", "panel"], () => {
   const panel = currentPanel();
   if (!panel) return fill(byId("verdict"), element("p", {}, NOTHING));
   const warnings = panel.warnings.map(({ message }) => element("li", {}, message));
-  fill(byId("verdict"), heading(panel), warnings.length > 0 && element("ul", {}, warnings), commands(panel));
+  fill(
+    byId("verdict"),
+    heading(panel),
+    warnings.length > 0 && element("ul", {}, warnings),
+    commands(panel),
+  );
 });

@@ -8,7 +8,10 @@ const MARGIN = 12;
 const [LEAST_ZOOM, MOST_ZOOM] = [0.02, 40];
 const LABEL_ROOM = 0.25; // of a panel's size, around it, for its labels
 
-export const toScreen = ([x, y], { zoom, left, top } = state.view) => [x * zoom + left, y * zoom + top];
+export const toScreen = ([x, y], { zoom, left, top } = state.view) => [
+  x * zoom + left,
+  y * zoom + top,
+];
 
 export function toPicture([x, y]) {
   const { zoom, left, top } = state.view;
@@ -38,7 +41,10 @@ export function reveal(place) {
 
 function frame([x0, y0, x1, y1]) {
   const [x, y] = middle();
-  const zoom = Math.max(Math.min((2 * (x - MARGIN)) / (x1 - x0), (2 * (y - MARGIN)) / (y1 - y0)), LEAST_ZOOM);
+  const zoom = Math.max(
+    Math.min((2 * (x - MARGIN)) / (x1 - x0), (2 * (y - MARGIN)) / (y1 - y0)),
+    LEAST_ZOOM,
+  );
   update({ view: { zoom, left: x - (zoom * (x0 + x1)) / 2, top: y - (zoom * (y0 + y1)) / 2 } });
 }
 
@@ -52,7 +58,12 @@ export function fitPanel() {
   const [x0, y0, x1, y1] = currentPanel().box;
   const [dx, dy] = [(x1 - x0) * LABEL_ROOM + 1, (y1 - y0) * LABEL_ROOM + 1];
   const [width, height] = state.sheet.size;
-  frame([Math.max(x0 - dx, 0), Math.max(y0 - dy, 0), Math.min(x1 + dx, width), Math.min(y1 + dy, height)]);
+  frame([
+    Math.max(x0 - dx, 0),
+    Math.max(y0 - dy, 0),
+    Math.min(x1 + dx, width),
+    Math.min(y1 + dy, height),
+  ]);
 }
 
 // The stage has its size only once the rest of the page is laid out.
