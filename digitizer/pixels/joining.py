@@ -104,11 +104,16 @@ def _spread(line: StyledLine, centres: Array) -> float:
 
 
 def _off_curves(group: Group, curves: list[StyledLine]) -> Group | None:
-    """Less the corners and dots of curves, which pass for markers."""
+    """Less the corners, dots and crossings of curves, which pass for markers."""
     markers = group.markers
     has_curve = any(curve.key in group.keys for curve in curves)
     if any(key.style.marker for key in group.keys) and not has_curve:
         return group
+    if (
+        len(curves) > 1
+        and (np.sum([riders(curve, markers) for curve in curves], axis=0) > 1).mean() > 0.7
+    ):
+        return None
     alike = [curve for curve in curves if same_hue(curve, markers)]
     on_curve = np.any(
         [np.zeros(len(markers)), *(riders(curve, markers) for curve in alike)], axis=0

@@ -70,6 +70,9 @@ def place_markers(
             found = search.markers_like(series.stencil, _explained(ink, series, placed, curves))
             found = found[_are_credible(ink, found, series, spotted_at)]
             series.centres = _without_twins(np.vstack([series.centres, found]), series)
+    for series in placed:
+        if series.lines and len(series.centres) > 2 and len(placed) > 1:
+            series.centres = series.centres[~_are_crossings(series, spotted_at)]
     placed = [series for series in placed if len(series.centres)]
     taken = {line for series in placed for line in series.lines}
     return placed, [curve for curve in curves if curve not in taken]
@@ -158,12 +161,19 @@ def _are_credible(ink: Ink, found: Array, series: Placed, markers: Array) -> Mas
     return np.asarray(is_hidden | (is_backed & (series.stencil.shown(found) > _WHOLE)))
 
 
+def _are_crossings(series: Placed, markers: Array) -> Mask:
+    """Where two lines cross, there is a blot with half of a marker's ink, at an x of its own."""
+    shown = series.stencil.shown(series.centres)
+    in_column = np.abs(series.centres[:, :1] - markers[:, 0]) < series.stencil.size / 2
+    return np.asarray((in_column.sum(axis=1) <= 1) & (shown < _WHOLE * np.median(shown)))
+
+
 def _without_twins(centres: Array, series: Placed) -> Array:
     """Two spots that settle on one marker are one, and a line has but one marker at each x."""
     gaps = np.abs(centres[:, None] - centres) < 0.3 * series.stencil.size
     twins = gaps.all(axis=2)
     merit = -np.arange(len(centres))
-    if series.lines and (gaps[..., 0].sum(axis=1) > 1).mean() < 0.5:
+    if series.lines and len(centres) and (gaps[..., 0].sum(axis=1) > 1).mean() < 0.5:
         twins, (x, y) = gaps[..., 0], centres.T
         merit = -np.argsort(np.argsort(np.abs(series.lines[0].line.at(x) - y), kind="stable"))
     return centres[~(twins & (merit > merit[:, None])).any(axis=1)]  # type: ignore[no-any-return]

@@ -11,11 +11,12 @@ import math
 
 import numpy as np
 
-from digitizer.geometry import Array
+from digitizer.geometry import Array, Mask
 
 _TURN = 0.11  # radians by which the direction of one ink's tint varies
 _FADE = 0.33  # and the logarithm of its length
 _NOISE = 12.0  # a tint as short as this has no direction to speak of
+_COLORED = 20.0  # tinted grids and JPEG greys have less colour than this
 _MOST_SAMPLES = 600
 HUE = np.array([1, 1, 1, 0.45])  # times a shade, makes its strength count for less
 
@@ -59,3 +60,7 @@ def coverage(tints: Array, ink: Array) -> Array:
     share = along / length
     too_strong = (np.maximum(share - 1, 0) / _FADE) ** 2
     return np.asarray(np.clip(share, 0, 1) * np.exp(-(astray + too_strong) / 2))
+
+
+def is_colored(tints: Array) -> Mask:
+    return np.asarray(np.hypot(tints[..., 1], tints[..., 2]) > _COLORED)

@@ -12,7 +12,7 @@ from digitizer.geometry import Array, Mask
 from digitizer.pixels.dashes import dash_gaps
 from digitizer.pixels.ink import LIKELY, Ink
 from digitizer.pixels.paths import best_paths
-from digitizer.pixels.shades import commonest_tints, distances, shade_of
+from digitizer.pixels.shades import commonest_tints, distances, is_colored, shade_of
 
 CELL = 2  # paths are searched in cells of this many pixels, and then measured in pixels
 # What a path pays to cross a cell and to climb one, where its own ink earns 1.
@@ -22,7 +22,7 @@ _OTHER_INK = 2.0  # a line farther from every known colour than this has its own
 _SHADE_SPREAD, _RIVAL_SPREAD = 2.3, 0.6
 _PALER_WEIGHT = 0.6
 _MISTAKEN_BELIEF = 0.3
-_COLORED, _COLORED_BELIEF = 20.0, 0.52
+_COLORED_BELIEF = 0.52
 _UNKEYED_HANDICAP = 1.0
 # In text heights:
 _SHORTEST, _SHORTEST_KEYED, _LONGEST_GAP = 3.0, 1.0, 1.2
@@ -87,14 +87,10 @@ def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
     mistaken = np.max([furniture * ~ink.ruled[rows, columns], text, whisker], axis=0)
     likely = np.maximum(line, _MISTAKEN_BELIEF * mistaken)
     # Grids and frames are seldom coloured, so colour speaks for a series whatever the maps say.
-    colored = _is_colored(ink.tint[rows, columns])
+    colored = is_colored(ink.tint[rows, columns])
     likely = np.maximum(likely, _COLORED_BELIEF * colored)
     kept = likely > np.where(ink.lettered[rows, columns], 0.6, 0.16)
     return rows[kept], columns[kept], likely[kept]
-
-
-def _is_colored(tints: Array) -> Mask:
-    return np.asarray(np.hypot(tints[..., 1], tints[..., 2]) > _COLORED)
 
 
 def _apart(shades: Array, inks: Array) -> Array:
@@ -152,7 +148,7 @@ def find_strokes(ink: Ink, palette: Palette, cover: Mask) -> list[Stroke]:
                 fresh = own[~claimed[columns, rows]].sum()
                 worthy = fresh > max(_SHORTEST * unit / 2, _FRESH_SHARE * own.sum())
             is_long = (own > 0.5).sum() > _LONG * len(passable)
-            is_long |= stroke.color < palette.keyed and _is_colored(palette.tints[stroke.color])
+            is_long |= stroke.color < palette.keyed and is_colored(palette.tints[stroke.color])
             if (
                 worthy
                 and (own * line[columns, rows]).sum()

@@ -9,11 +9,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import product
 
+import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
 from digitizer.pixels.ink import FAINTEST_INK, LIKELY, Ink, sample
-from digitizer.pixels.shades import coverage
+from digitizer.pixels.shades import coverage, is_colored
 
 _STEP = 0.5
 _BREAK = 1.5  # pixels of paper that end an error bar
@@ -22,6 +23,7 @@ _DIRECTIONS = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]])
 _LEAST_SHARE = 0.25  # of a series' markers have bars, or those are other ink
 _FAR = np.array([[-6.0], [-3], [3], [6]])  # text heights along a grid line, to find it bare
 _CAP, _BEYOND_CAP = 0.22, 1.3  # text heights from the stem
+_OWN = 0.3  # of the series' usual ink for error bars, at least
 _MOST_MARKERS = 1500
 
 
@@ -54,31 +56,56 @@ def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
         }
         if len({row for (row, _), arm in arms.items() if arm.is_plain}) < least:
             continue
-        capped = [arm for arm in arms.values() if arm.caps]
-        models = capped if 2 * len(capped) > len(arms) else []
-        for row, centre in enumerate(centres):
-            stops = [
-                _stops(ink, centre, side, size, arms.get((row, side)), models) for side in sides
-            ]
-            ends[row, sides] = centre[axis] + _likeliest(*stops) * (-1, 1)
+        lengths = _lengths(ink, centres, sides, size, arms)
+        ends[:, sides] = centres[:, axis, None] + lengths * (-1, 1)
     return ends
 
 
-def _stops(
-    ink: Ink, centre: Array, side: int, size: float, arm: _Arm | None, models: list[_Arm]
+def _lengths(
+    ink: Ink, centres: Array, sides: tuple[int, int], size: float, arms: dict[tuple[int, int], _Arm]
+) -> Array:
+    """For each marker, how far its two bars reach, given the arms that are plainly there."""
+    tint = np.median([arm.tint for arm in arms.values() if arm.is_plain], axis=0)
+    arms = {
+        place: arm for place, arm in arms.items() if coverage(arm.tint, tint) > _OWN or arm.caps
+    }
+    longest = max((arm.caps[0] for arm in arms.values() if arm.caps), default=0.0)
+    is_capped = 2 * sum(bool(arm.caps) for arm in arms.values()) > len(arms)
+    lengths = np.full((len(centres), 2), np.nan)
+    for row, centre in enumerate(centres):
+        stops = []
+        for side in sides:
+            arm = arms.get((row, side))
+            # A cap like the others' will do with no stem in sight: the bar may be short, or lie
+            # on the frame or under another.
+            caps = (
+                _bare_caps(ink, centre, side, (0.45 * size, 1.5 * longest), tint)
+                if is_capped
+                else []
+            )
+            own = arm.caps if arm and coverage(arm.tint, tint) > _OWN else []
+            stops.append(sorted({*own, *caps}) or ([arm.length] if arm else []))
+        lengths[row] = _likeliest(*stops)
+    return lengths
+
+
+def _bare_caps(
+    ink: Ink, centre: Array, side: int, span: tuple[float, float], tint: Array
 ) -> list[float]:
-    """Where a bar may end. In a series with caps, a cap like those will do with no stem in sight:
-    the bar may be short, or lie on the frame."""
-    if arm and arm.caps:
-        return arm.caps
-    if models:
-        reach = np.arange(0.45 * size, 1.5 * max(model.caps[0] for model in models), _STEP)
-        places = centre + reach[:, None] * _DIRECTIONS[side]
-        length = _unbroken(sample(ink.peak, places) > 2 * FAINTEST_INK)
-        tint = np.median([model.tint for model in models[:9]], axis=0)
-        if caps := _caps(ink, places[: length + 3], reach, tint, _DIRECTIONS[side][::-1]):
-            return caps
-    return [arm.length] if arm else []
+    reach = np.arange(*span, _STEP)
+    stem = centre + reach[:, None] * _DIRECTIONS[side]
+    stem = stem[: _unbroken(sample(ink.peak, stem) > 2 * FAINTEST_INK) + 3]
+    aside = _DIRECTIONS[side][::-1]
+    if not is_colored(tint) or len(stem) < 3:
+        return _caps(ink, stem, reach, tint, aside)
+    # Its colour tells a cap from the frame, so half of one is enough where the frame cuts it.
+    both = coverage(sample(ink.tint, _beside(stem, aside, _CAP * ink.unit)), 1.3 * tint)
+    on_rule = sample(ink.ruled.view(np.uint8), stem).mean() > 0.6
+    cap = both.max(axis=0) if on_rule else both.min(axis=0)
+    peaks = (cap[1:-1] > cap[:-2]) & (cap[1:-1] >= cap[2:]) & (cap[1:-1] > 0.25)
+    near = np.ones((1, round(4 / _STEP) | 1), np.uint8)
+    thin = cap - cv2.morphologyEx(cap[None], cv2.MORPH_OPEN, near)[0] > 0.15
+    return list(reach[1 : len(cap) - 1][peaks & thin[1:-1]].tolist())
 
 
 def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:

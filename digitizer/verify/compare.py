@@ -41,11 +41,26 @@ class Comparison:
 
     @property
     def unexplained(self) -> Gap:
-        return max(self.stray_lines, self.stray_markers, self.stray_color, key=lambda g: g.share)
+        return _weighed((0.15, self.stray_lines), (0.3, self.stray_markers), (1, self.stray_color))
+
+    @property
+    def overlapping(self) -> Gap:
+        return _weighed((0.5, self.crowded), (0.2, self.jostled))
 
     @property
     def misfit(self) -> float:
-        return self.unexplained.share + self.unsupported.share + self.guessed.share / 2
+        """How unlike the picture the reading is."""
+        return (
+            max(self.stray_lines.share, self.stray_markers.share)
+            + self.stray_color.share
+            + self.unsupported.share
+        )
+
+
+def _weighed(*parts: tuple[float, Gap]) -> Gap:
+    """Each weight is about the share of such findings that come with wrong or missing values."""
+    _, largest = max(parts, key=lambda part: part[0] * part[1].share)
+    return Gap(sum(weight * gap.share for weight, gap in parts), largest.box)
 
 
 def compare(

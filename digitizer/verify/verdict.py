@@ -9,11 +9,19 @@ from digitizer.findings import Scene
 from digitizer.model import Panel, PanelWarning
 from digitizer.verify.compare import Comparison
 
-# The shares of a panel's data beyond which it is not to be used unseen.
-_MOST_UNEXPLAINED = 0.08
-_MOST_UNSUPPORTED = 0.04
-_MOST_GUESSED = 0.2
-_MOST_CROWDED = 0.3
+# The share of a panel's data that may be in doubt, all causes together, if it is to be used unseen.
+_MOST_DOUBT = 0.05
+_WRONG_WHEN_HIDDEN = 0.4
+_MESSAGES = {
+    "unexplained-ink": "some ink belongs to no series, so data may be missing; "
+    "--color NAME=COLOR adds a series, and --crop leaves out what is not data",
+    "unsupported-points": "some points have no ink under them; "
+    "--color NAME=COLOR says what to follow",
+    "mostly-hidden": "much of the data is hidden under other series and was inferred; "
+    "a vector version of the figure would give it exactly",
+    "crowded-markers": "many markers overlap, so some may be missing or misplaced; "
+    "a vector version of the figure would give them all",
+}
 _LEAST_FOREIGN_LABELS = 2
 
 
@@ -28,27 +36,18 @@ def judged(panel: Panel, comparison: Comparison | None, scene: Scene) -> Panel:
 
 
 def _gaps(comparison: Comparison) -> Iterator[PanelWarning]:
-    if comparison.unexplained.share > _MOST_UNEXPLAINED:
-        message = (
-            "some ink belongs to no series, so data may be missing; "
-            "--color NAME=COLOR adds a series, and --crop leaves out what is not data"
-        )
-        yield PanelWarning("unexplained-ink", message, comparison.unexplained.box)
-    if comparison.unsupported.share > _MOST_UNSUPPORTED:
-        message = "some points have no ink under them; --color NAME=COLOR says what to follow"
-        yield PanelWarning("unsupported-points", message, comparison.unsupported.box)
-    if comparison.crowded.share > _MOST_CROWDED:
-        message = (
-            "many markers overlap, so some may be missing; "
-            "a vector version of the figure would give them all"
-        )
-        yield PanelWarning("crowded-markers", message, comparison.crowded.box)
-    if comparison.guessed.share > _MOST_GUESSED:
-        message = (
-            f"{comparison.guessed.share:.0%} of the data is hidden under other series and was "
-            "inferred; a vector version of the figure would give it exactly"
-        )
-        yield PanelWarning("mostly-hidden", message, comparison.guessed.box)
+    """If there is too much doubt, a warning for each cause that has a large part in it."""
+    doubts = {
+        "unexplained-ink": (1.0, comparison.unexplained),
+        "unsupported-points": (2.0, comparison.unsupported),
+        "mostly-hidden": (_WRONG_WHEN_HIDDEN, comparison.guessed),
+        "crowded-markers": (1.0, comparison.overlapping),
+    }
+    shares = {code: weight * gap.share for code, (weight, gap) in doubts.items()}
+    if sum(shares.values()) > _MOST_DOUBT:
+        for code, (_, gap) in doubts.items():
+            if shares[code] >= max(shares.values()) / 2:
+                yield PanelWarning(code, _MESSAGES[code], gap.box)
 
 
 def _foreign_text(scene: Scene) -> Iterator[PanelWarning]:
