@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import product
 
 import cv2
 import numpy as np
@@ -91,21 +90,21 @@ def _is_legend_frame(shape: Shape, frame: Frame) -> bool:
     if not frame.legend or (shape.is_upright and frame.legend.contains(*shape.box.centre)):
         return False
     padding = LEGEND_PADDING * frame.text_height
-    room = frame.legend.grown(max(padding, frame.legend.width / 2), padding)
+    room = frame.legend.grown(max(padding, frame.legend.width), padding)
     is_as_long = (
         shape.box.width > 0.9 * frame.legend.width or shape.box.height > frame.legend.height
     )
-    return is_as_long and encloses(room, shape.box) and shape.is_square_cornered
+    is_across = frame.spans(shape.box, True) or frame.spans(shape.box, False)
+    return is_as_long and not is_across and encloses(room, shape.box) and shape.is_square_cornered
 
 
 def _leads_to_inset(shape: Shape, frame: Frame) -> bool:
-    """The lines from an inset's corners to the part of the plot that it enlarges."""
-    return len(shape.points) == 2 and any(
-        math.dist(end, corner) < frame.text_height / 2
-        for inset in frame.plot.insets
-        for corner in product(inset[0::2], inset[1::2])
-        for end in shape.points
-    )
+    """The straight lines from an inset to the part of the plot that it enlarges."""
+    if not frame.plot.insets or not is_line(shape) or frame.keys_line(shape):
+        return False
+    ends = shape.points[[0, -1]]
+    is_straight = walked(shape.points)[-1] < math.dist(*ends) + EXACT
+    return is_straight and any(inside(ends, inset.grown(1)).any() for inset in frame.plot.insets)
 
 
 def _is_label_box(shape: Shape, frame: Frame, swatches: Sequence[Box], alike: int) -> bool:

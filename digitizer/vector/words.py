@@ -93,7 +93,7 @@ def _without_letters(
         is_printed = within.size and inside(glyph_centres, word.box).any()
         letters.update(
             shape
-            for shape in (shapes[index] for index in within)
+            for shape in (shapes[index] for index in within.tolist())
             if distance(shape.paint.on_white, word.color) < ONE_INK
             and not (is_printed and (shape.stroke or (outline_name(shape) and not shape.holed)))
         )
