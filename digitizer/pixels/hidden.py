@@ -108,13 +108,15 @@ def _best_height(
     shown = stencil.shown(place)
     inside = len(neighbours) == 2 or (line.spans(x - stencil.size) and line.spans(x + stencil.size))
     wholly_covered = (
-        bare[best] < 0.1 and off_centre[best] < 0.3 and stencil.shown(neighbours[0]) < 0.5
+        bare[best] < 0.25 and off_centre[best] < 0.3 and stencil.shown(neighbours[0]) < 0.5
     )
     leads_here = own[best] > 0.12 or shown > 0.3 or (inside and bare[best] < 0.3) or wholly_covered
     # With nothing over it, it must look more like a marker than the bare line does.
     on_line = neighbours[0] + np.array([[0.35], [0.5], [0.65]]) * (place - neighbours[0])
     stands_out = stencil.misfit(place) < _STANDS_OUT * np.median(stencil.misfit(on_line))
     is_there = off_centre[best] < 0.6 or (stands_out and shown > 0.3)
+    if shown < 0.05 and off_centre[best] < 0.15:  # any farther off, and a sliver of it would show
+        place[1] = covers[np.abs(covers - place[1]).argmin()]
     return float(place[1]) if leads_here and is_there and bare[best] < 0.6 else None
 
 

@@ -12,6 +12,7 @@ from digitizer.pixels.bands import band_edges
 from digitizer.pixels.hidden import hidden_markers
 from digitizer.pixels.ink import Ink, draw_stroke
 from digitizer.pixels.lines import StyledLine
+from digitizer.pixels.markers import discs
 from digitizer.pixels.placing import Placed, anchor
 from digitizer.pixels.shades import distances
 from digitizer.pixels.whiskers import whisker_ends
@@ -25,6 +26,9 @@ def point_traces(ink: Ink, placed: Sequence[Placed], curves: Sequence[StyledLine
         if len(curve.line.x) > ink.shape[1] / 4:  # a shorter one may be an error bar itself
             draw_stroke(lined, curve.line.points, curve.line.width + 1)
     for series in placed:
+        lined |= discs(
+            ink.shape, series.centres, np.full(len(series.centres), series.style.size / 2)
+        )
         if series.lines:
             draw_stroke(
                 lined, series.centres[series.centres[:, 0].argsort()], series.style.width + 1

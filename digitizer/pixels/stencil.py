@@ -13,12 +13,15 @@ from digitizer.pixels.markers import Markers, rings
 from digitizer.pixels.shades import coverage
 
 REACH = 0.66  # of its size, from a marker's centre to just outside it
-_RINGS = rings(np.linspace(0.1, REACH, 8))
+_RING_COUNT = 8
+_RINGS = rings(np.linspace(0.1, REACH, _RING_COUNT))
 _AREAS = np.hypot(*_RINGS.T) / np.hypot(*_RINGS.T).sum()
 # What it costs, against paper where the marker should be, to have other ink there,
 _COVERED_COST = 0.08
 # and to have the marker's ink beside it, which may be its line or a neighbour.
 _SPILL_COST = 0.4
+# Between two markers of other series, only a visible stretch of its outline says where it is.
+_RIM_WORTH = 0.1
 _STRAY_COST = 0.1  # for moving a whole size away from where the search began
 _MOST_EXAMPLES = 30
 _SEARCH = np.mgrid[-1:2, -1:2].reshape(2, -1).T
@@ -54,7 +57,9 @@ class Stencil:
 
     def misfit(self, centres: Array) -> Array:
         """For each place, 0 if a whole marker stands there, and about 0.5 on bare paper."""
-        own, other = self._ink_around(centres)
+        return self._misfit(*self._ink_around(centres))
+
+    def _misfit(self, own: Array, other: Array) -> Array:
         bare = np.maximum(self._inked - own - other, 0)
         covered = np.minimum(np.maximum(self._own - own, 0), other)
         spilt = np.maximum(own - self._own, 0)
@@ -71,9 +76,17 @@ class Stencil:
         for step in self.size * np.array([0.12, 0.06, 0.03]) if len(centres) else ():
             tried = centres[:, None] + step * _SEARCH
             strayed = ((tried - start[:, None]) ** 2).sum(axis=2) / self.size**2
-            cost = self.misfit(tried) + _STRAY_COST * strayed
+            own, other = self._ink_around(tried)
+            cost = self._misfit(own, other) - _RIM_WORTH * self._rim(own) + _STRAY_COST * strayed
             centres = tried[np.arange(len(tried)), cost.argmin(axis=1)]
         return centres
+
+    def _rim(self, own: Array) -> Array:
+        """The share of its outline at which its ink ends where it should."""
+        steps, expected = (
+            np.diff(a.reshape(*a.shape[:-1], _RING_COUNT, -1), axis=-2) for a in (own, self._own)
+        )
+        return np.asarray((steps * expected).sum(axis=(-2, -1)) / ((expected**2).sum() + 1e-6))
 
     def _ink_around(self, centres: Array) -> tuple[Array, Array]:
         return own_and_other(self._ink, centres[..., None, :] + self.size * _RINGS, self.tint)

@@ -38,7 +38,7 @@ class _Arm:
 def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
     """For each marker, where its bars end to the left, right, top and bottom. NaN for none.
 
-    `lines` is where the plot's series run, which may leave a marker level too.
+    `lines` is where the plot's lines and markers are, which may touch a marker in the same way.
     """
     ends = np.full((len(centres), 4), np.nan)
     if len(centres) > _MOST_MARKERS:
@@ -154,9 +154,8 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm 
     if is_grid and not (caps and likely):
         return None
     # The tip of a diamond or star sticks out a little too.
-    is_plain = (likely and (caps or length * _STEP > size / 3)) or (
-        is_thin and length * _STEP > max(ink.unit, size) / 2
-    )
+    is_long = length * _STEP > (size / 3 if likely else max(ink.unit, size) / 2)
+    is_plain = (likely and caps) or (is_thin and is_long)
     return _Arm(caps, float(reach[length - 1]) + _STEP / 2, tint, bool(is_plain))
 
 

@@ -17,7 +17,7 @@ from digitizer.pixels.shades import coverage
 from digitizer.verify.redraw import pieces_of, places_of, redrawn, redrawn_guide
 
 _PLAIN_MARKER = 0.6  # the score of a spot that a reading must account for
-_LARGE_MARKER = 0.04  # of the plot's side: a quarter of it is then 1% of an axis
+_LARGE_MARKER = 0.05  # of the plot's side: a fifth of it is then 1% of an axis
 _CURVE_POINTS = 20  # a curve has no points to count, so it weighs as a usual series of markers
 
 
@@ -152,7 +152,7 @@ def _checked(ink: Ink, trace: Trace) -> tuple[Array, Mask, Mask]:
     if trace.kind == "points":
         offsets = 0.4 * trace.style.size * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
         bare = sample(ink.peak, marks[:, None] + offsets).max(axis=1) < FAINTEST_INK
-        return marks, bare, inferred
+        return marks, bare, inferred & ~_led_into(ink, trace, marks)
     places = np.vstack([along(piece, 2.0) for piece in pieces_of(ink, trace)])
     bare = sample(ink.peak, places) < FAINTEST_INK
     if trace.style.line != "solid":
@@ -160,6 +160,13 @@ def _checked(ink: Ink, trace: Trace) -> tuple[Array, Mask, Mask]:
         bare = cv2.morphologyEx(bare.view(np.uint8)[None], cv2.MORPH_OPEN, gap)[0] > 0
     order = np.argsort(marks[:, 0])
     return places, bare, np.interp(places[:, 0], marks[order, 0], inferred[order]) > 0.5
+
+
+def _led_into(ink: Ink, trace: Trace, marks: Array) -> Mask:
+    """Which markers have their own line in plain sight on one side at least."""
+    between = marks[:-1, None] + np.linspace(0.2, 0.8, 9)[:, None] * np.diff(marks, axis=0)[:, None]
+    shown = coverage(sample(ink.tint, between), ink.tint_of(trace.style.color)).mean(axis=1) > 0.4
+    return np.asarray(np.append(shown, False) | np.append(False, shown))
 
 
 def _overlapped(places: Array, among: Array, size: float) -> Mask:
