@@ -63,14 +63,14 @@ def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plo
         for plot in plots
         if any(plot.box.grown(unit).contains(*pair.swatch.centre) for pair in pairs)
     ]
-    if not (frame or hosts) and _are_links(block):
+    if hosts and all(pair.phrase.is_number for pair in pairs) and _are_values(block, hosts[0]):
+        return False
+    if not (frame or hosts) and (_are_links(block) or _is_in_a_sentence(block, scene)):
         return False
     if frame or not hosts:
         return len(pairs) > 1 or _is_lone_entry(pairs[0], None, bool(frame))
     if all(pair.phrase.box.right <= hosts[0].left < pair.swatch.right for pair in pairs):
         return False  # tick labels
-    if all(pair.phrase.is_number for pair in pairs) and _are_values(block, hosts[0]):
-        return False
     shares = [share_beyond(p.swatch, p.text_is_right, unit, scene.pixels) for p in pairs]
     if len(pairs) == 1:
         return shares[0] < DOTTED and _is_lone_entry(pairs[0], hosts[0], False)
@@ -92,16 +92,28 @@ def _are_links(block: Block) -> bool:
     )
 
 
+def _is_in_a_sentence(block: Block, scene: Scene) -> bool:
+    """A lone mark with text on both sides is a bullet or a sign."""
+    x, y = block.pairs[0].swatch.centre
+    reach = block.pairs[0].swatch.width / 2 + USUAL_PITCH * block.unit
+    sides = {
+        word.box.centre[0] < x
+        for word in scene.words
+        if word.box.top < y < word.box.bottom and word.box.distance_to(x, y) < reach
+    }
+    return len(block.pairs) == 1 and len(sides) == 2
+
+
 def _is_lone_entry(pair: Pair, host: Box | None, is_framed: bool) -> bool:
     """A marker with a word beside it is a labelled point, unless it is out of the data's way."""
     unit, text = pair.phrase.height, pair.phrase.text
+    is_wide = pair.swatch.width > 1.5 * unit
     if is_framed and text:
-        return True
+        return is_wide or not pair.phrase.is_number  # a hatched bar frames its value
     if pair.phrase.is_number or sum(letter.isalnum() for letter in text) < 2:
         return False
     if not unit / 3 <= pair.swatch.width <= WIDEST_SWATCH * unit:
         return False
-    is_wide = pair.swatch.width > 1.5 * unit
     if not host:
         return is_wide or pair.text_is_right
     box = pair.box
@@ -121,6 +133,7 @@ def _are_values(block: Block, host: Box) -> bool:
     widths = [swatch.width for swatch in swatches]
     return (
         max(widths) - min(widths) > unit
+        or max(pair.gap for pair in block.pairs) < unit / 10
         or max(widths) < unit / 3
         or any(abs(swatch.left - host.left) < unit / 5 for swatch in swatches)
         or max(block.gutters, default=0) > 2 * USUAL_PITCH * unit

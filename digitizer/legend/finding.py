@@ -10,9 +10,10 @@ from digitizer.findings import Entry, Legend, Plot, Scene, Word
 from digitizer.geometry import Box
 from digitizer.legend.blocks import ALIGNED, Block, Pair, are_flush, blocks_of
 from digitizer.legend.evidence import frame_of, is_legend
-from digitizer.legend.ink import CONTRAST, ink_of, is_tinted, look_alike
+from digitizer.legend.ink import ink_of, is_tinted, look_alike
 from digitizer.legend.phrases import Phrase, is_level, phrases_of
 from digitizer.legend.wording import subheadings, title_of, with_hanging_lines
+from digitizer.perception.swatches import CONTRAST
 
 
 def find_legends(scene: Scene, plots: Sequence[Plot]) -> list[Legend]:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from digitizer.geometry import Array, Box, Picture, Rgb
-
-CONTRAST = 30  # of 255, between ink and paper
+from digitizer.geometry import Box, Picture, Rgb
+from digitizer.perception.swatches import CONTRAST, paper_around
 
 
 def look_alike(a: Box, b: Box, pixels: Picture, slack: float = CONTRAST / 2) -> bool:
@@ -28,7 +27,7 @@ def share_beyond(swatch: Box, leftwards: bool, unit: float, pixels: Picture) -> 
     beyond = Box(left, swatch.top - 1.5 * unit, left + 1.5 * unit, swatch.bottom + 1.5 * unit)
     if ink is None or not pixels[beyond.slices()].size:
         return 0.0
-    paper = _paper(swatch, pixels)
+    paper = paper_around(pixels, swatch).astype(float)
     shades = pixels[beyond.slices()] - paper
     full = np.subtract(ink, paper)
     strength = shades @ full / (full @ full)
@@ -40,7 +39,7 @@ def share_beyond(swatch: Box, leftwards: bool, unit: float, pixels: Picture) -> 
 def ink_of(box: Box, pixels: Picture) -> Rgb | None:
     """The colour in a box that is furthest from the paper around it."""
     colors = pixels[box.slices()].reshape(-1, 3)
-    contrast = np.abs(colors - _paper(box, pixels)).max(axis=1)
+    contrast = np.abs(colors - paper_around(pixels, box).astype(int)).max(axis=1)
     if contrast.max(initial=0) < CONTRAST:
         return None
     red, green, blue = np.median(colors[contrast >= 0.8 * contrast.max()], axis=0)
@@ -50,15 +49,5 @@ def ink_of(box: Box, pixels: Picture) -> Rgb | None:
 def is_tinted(box: Box, pixels: Picture) -> bool:
     """Whether a box is filled with a colour that is too pale to count as ink."""
     colors = pixels[box.slices()].reshape(-1, 3)
-    paper = _paper(box.grown(box.width / 4, 0), pixels)
+    paper = paper_around(pixels, box.grown(box.width / 4, 0))
     return bool(colors.size and np.abs(np.median(colors, axis=0) - paper).max() > CONTRAST / 4)
-
-
-def _paper(box: Box, pixels: Picture) -> Array:
-    patch = pixels[box.grown(2).slices()]
-    if not patch.size:
-        return np.full(3, 255.0)
-    paper: Array = np.median(
-        np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]]), axis=0
-    )
-    return paper

@@ -12,6 +12,7 @@ from digitizer.colors import distance
 from digitizer.findings import Word
 from digitizer.geometry import Array, Mask, Picture
 from digitizer.perception.labels import Label
+from digitizer.perception.swatches import paper_around
 
 CONTRAST = 45  # of 255
 OTHER_INK = 30.0  # Lab units from the colour of the text
@@ -29,7 +30,7 @@ def without_swatches(pixels: Picture, word: Word, label: Label) -> list[Label]:
     if word.angle or word.foreign or word.box.width < 2 * word.height:
         return []
     rows, columns = word.box.grown(1).slices()
-    spans = _swatch_spans(pixels[rows, columns], word)
+    spans = _swatch_spans(pixels[rows, columns], paper_around(pixels, word.box), word)
     if not spans:
         return []
     edges = np.array([(start - 1, end + 1) for start, end in spans]).ravel() + columns.start
@@ -42,9 +43,7 @@ def without_swatches(pixels: Picture, word: Word, label: Label) -> list[Label]:
     ]
 
 
-def _swatch_spans(crop: Picture, word: Word) -> list[tuple[int, int]]:
-    rim = np.concatenate([crop[0], crop[-1]])
-    paper = np.sort(rim, axis=0)[len(rim) // 2]
+def _swatch_spans(crop: Picture, paper: Array, word: Word) -> list[tuple[int, int]]:
     contrast = cv2.absdiff(crop, np.full_like(crop, paper)).max(axis=2)
     ink = contrast > CONTRAST
     edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False, append=False))

@@ -48,13 +48,14 @@ def find_swatches(
     for word in words:
         if _is_text(word, maps, text_height):
             written[word.box.grown(0.5, 1).slices()] = True
-    marked = list(_marked(pixels, maps, written, text_height))
+    search = _Search(pixels, maps, words, written)
+    marked = list(search.marked(text_height))
     beside = [
         _Beside(_reconciled(box, marked, maps, text_height), word, leftwards)
         for word in words
         if abs(word.angle) < 10 and _mean(maps.swatch, word.box) < LIKELY
         for leftwards in (True, False)
-        if (box := _ink_beside(pixels, maps, written, word, leftwards, words))
+        if (box := search.beside(word, leftwards))
     ]
     sure = [one for one in beside if _mean(maps.swatch, one.box) >= POSSIBLE]
     unsure = [one for one in beside if all(one.word is not other.word for other in sure)]
@@ -71,55 +72,98 @@ def _is_text(word: Word, maps: InkMaps, text_height: float) -> bool:
     return not (is_slight and is_doubtful) and _mean(maps.swatch, word.box) < LIKELY
 
 
-def _ink_beside(
-    pixels: Picture,
-    maps: InkMaps,
-    written: Mask,
-    word: Word,
-    leftwards: bool,
-    words: Sequence[Word],
-) -> Box | None:
-    unit, middle = word.height, word.box.centre[1]
-    edge = word.box.left - FARTHEST * unit - 2 if leftwards else word.box.right + 2
-    rows, columns = Box(edge, middle - unit / 2, edge + FARTHEST * unit, middle + unit / 2).slices()
-    if not (~written[rows, columns]).any() or np.ptp(pixels[rows, columns]) <= CONTRAST:
-        return None  # as it is beside most words
-    reach = (FARTHEST + WIDEST) * unit
-    left = word.box.left - reach if leftwards else word.box.right
-    window = Box(left, middle - TALLEST * unit / 2, left + reach, middle + TALLEST * unit / 2)
-    ink = _ink(pixels, written, window, _paper(pixels, word.box), unit)
-    pieces = [
-        piece
-        for part in ink.pieces()
-        if (piece := ink.slice_of_stack(part, word, words) or part)
-        and abs(piece.centre[1] - middle) <= OFF_LINE * unit
-        and window.top < piece.top
-        and piece.bottom < window.bottom
-    ]
+@dataclass(frozen=True, eq=False)
+class _Search:
+    """Looks for ink that is not text, which `written` covers."""
 
-    def gap(box: Box, piece: Box) -> float:
-        return (box.left - piece.right if leftwards else piece.left - box.right) / unit
+    pixels: Picture
+    maps: InkMaps
+    words: Sequence[Word]
+    written: Mask
 
-    pieces.sort(key=lambda piece: (gap(word.box, piece), -piece.area))
-    near = (piece for piece in pieces if gap(word.box, piece) <= FARTHEST)
-    first = next((piece for piece in near if not _is_grid(piece, maps, unit)), None)
-    if first is None:
-        return None
-    box = first
-    for piece in pieces[pieces.index(first) + 1 :]:
-        is_twin = max(abs(piece.width - first.width), abs(piece.height - first.height)) <= 1
-        widest = MARKER_GAP if is_twin and first.height > unit / 4 else DASH_GAP
-        is_in_line = abs(piece.centre[1] - box.centre[1]) <= ALIGNED * unit
-        is_part = gap(box, piece) < 0 or (is_in_line and gap(box, piece) <= widest)
-        if is_part and not _is_grid(piece, maps, unit):
-            box = Box.around([box, piece])
-    return box if unit / 4 <= box.width <= WIDEST * unit else None
+    def marked(self, unit: float) -> Iterator[Box]:
+        """The network's swatches, drawn tight around their ink."""
+        for blob in _components(self.maps.swatch >= LIKELY):
+            if unit / 4 <= blob.width <= WIDEST * unit and blob.height <= TALLEST * unit:
+                window = blob.grown(unit / 2, unit / 3)
+                inside = [
+                    piece
+                    for piece in self._ink(window, window, unit).pieces()
+                    if blob.grown(1).contains(*piece.centre) and not self._is_grid(piece, unit)
+                ]
+                if inside:
+                    yield Box.around(inside)
 
+    def beside(self, word: Word, leftwards: bool) -> Box | None:
+        """The nearest ink on a word's line, with the dashes and markers that continue it."""
+        unit = word.height
 
-def _is_grid(piece: Box, maps: InkMaps, unit: float) -> bool:
-    """Whether a piece is a tick, or a dash of a grid line."""
-    is_thin = min(piece.width, piece.height) <= unit / 4
-    return is_thin and _mean(maps.furniture, piece) >= LIKELY > 3 * _mean(maps.swatch, piece)
+        def gap(box: Box, piece: Box) -> float:
+            return (box.left - piece.right if leftwards else piece.left - box.right) / unit
+
+        pieces = self._pieces_in_line(word, leftwards)
+        pieces.sort(key=lambda piece: (gap(word.box, piece), -piece.area))
+        near = (piece for piece in pieces if gap(word.box, piece) <= FARTHEST)
+        first = next((piece for piece in near if not self._is_grid(piece, unit)), None)
+        if first is None:
+            return None
+        box = first
+        for piece in pieces[pieces.index(first) + 1 :]:
+            is_twin = max(abs(piece.width - first.width), abs(piece.height - first.height)) <= 1
+            widest = MARKER_GAP if is_twin and first.height > unit / 4 else DASH_GAP
+            is_in_line = abs(piece.centre[1] - box.centre[1]) <= ALIGNED * unit
+            is_part = gap(box, piece) < 0 or (is_in_line and gap(box, piece) <= widest)
+            if is_part and not self._is_grid(piece, unit):
+                box = Box.around([box, piece])
+        return box if unit / 4 <= box.width <= WIDEST * unit else None
+
+    def _pieces_in_line(self, word: Word, leftwards: bool) -> list[Box]:
+        unit, middle = word.height, word.box.centre[1]
+
+        def strip(start: float, end: float, height: float) -> Box:
+            left = word.box.left - end * unit if leftwards else word.box.right + start * unit
+            return Box(left, middle, left + (end - start) * unit, middle).grown(
+                0, height * unit / 2
+            )
+
+        near = self.pixels[strip(0.2, FARTHEST, 1).slices()]
+        if not near.size or np.ptp(near) <= CONTRAST:
+            return []  # as it is beside most words
+        window = strip(0, FARTHEST + WIDEST, TALLEST)
+        ink = self._ink(window, word.box, unit)
+        return [
+            piece
+            for part in ink.pieces()
+            if (piece := ink.slice_of_stack(part, word, self.words) or part)
+            and abs(piece.centre[1] - middle) <= OFF_LINE * unit
+            and window.top < piece.top
+            and piece.bottom < window.bottom
+        ]
+
+    def _ink(self, window: Box, on_paper: Box, unit: float) -> _Ink:
+        """What is neither paper nor text, nor a thin line that runs through the whole window."""
+        rows, columns = window.slices()
+        crop = self.pixels[rows, columns]
+        if not crop.size:
+            return _Ink(np.zeros((0, 0), bool), 0, 0)
+        difference = cv2.absdiff(crop, np.full_like(crop, paper_around(self.pixels, on_paper)))
+        contrast = np.maximum(
+            np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2]
+        )
+        mask = contrast > CONTRAST
+        for ink, strength in ((mask, contrast), (mask.T, contrast.T)):
+            crossed = strength.min(axis=1) > CONTRAST / 2
+            if 0 < crossed.sum() <= unit / 2:
+                ink[crossed] = strength[crossed] > strength[crossed].min(axis=1)[:, None] + CONTRAST
+        return _Ink(mask & ~self.written[rows, columns], columns.start, rows.start)
+
+    def _is_grid(self, piece: Box, unit: float) -> bool:
+        """Whether a piece is a tick, or a dash of a grid line."""
+        return (
+            min(piece.width, piece.height) <= unit / 4
+            and _mean(self.maps.furniture, piece) >= LIKELY
+            and _mean(self.maps.swatch, piece) < POSSIBLE
+        )
 
 
 def _repeats(one: _Beside, other: _Beside) -> bool:
@@ -131,21 +175,6 @@ def _repeats(one: _Beside, other: _Beside) -> bool:
     if across <= ALIGNED * unit:
         return unit < down < 4 * unit
     return down <= ALIGNED * unit and abs(one.reach - other.reach) <= ALIGNED * unit
-
-
-def _marked(pixels: Picture, maps: InkMaps, written: Mask, unit: float) -> Iterator[Box]:
-    """The network's swatches, drawn tight around their ink."""
-    for blob in _components(maps.swatch >= LIKELY):
-        if unit / 4 <= blob.width <= WIDEST * unit and blob.height <= TALLEST * unit:
-            window = blob.grown(unit / 2, unit / 3)
-            pieces = _ink(pixels, written, window, _paper(pixels, window), unit).pieces()
-            inside = [
-                piece
-                for piece in pieces
-                if blob.grown(1).contains(*piece.centre) and not _is_grid(piece, maps, unit)
-            ]
-            if inside:
-                yield Box.around(inside)
 
 
 def _reconciled(ink: Box, marked: Sequence[Box], maps: InkMaps, unit: float) -> Box:
@@ -202,22 +231,6 @@ class _Ink:
         return part if all(side.any(axis=1).all() for side in sides) else None
 
 
-def _ink(pixels: Picture, written: Mask, window: Box, paper: Array, unit: float) -> _Ink:
-    """What is neither paper nor text, nor a thin line that runs through the whole window."""
-    rows, columns = window.slices()
-    crop = pixels[rows, columns]
-    if not crop.size:
-        return _Ink(np.zeros((0, 0), bool), 0, 0)
-    difference = cv2.absdiff(crop, np.full_like(crop, paper))
-    contrast = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
-    mask = contrast > CONTRAST
-    for ink, strength in ((mask, contrast), (mask.T, contrast.T)):
-        crossed = strength.min(axis=1) > CONTRAST / 2
-        if 0 < crossed.sum() <= unit / 2:
-            ink[crossed] = strength[crossed] > strength[crossed].min(axis=1)[:, None] + CONTRAST
-    return _Ink(mask & ~written[rows, columns], columns.start, rows.start)
-
-
 def _components(mask: Mask) -> list[Box]:
     if not mask.any():
         return []
@@ -227,7 +240,7 @@ def _components(mask: Mask) -> list[Box]:
     ]
 
 
-def _paper(pixels: Picture, box: Box) -> Array:
+def paper_around(pixels: Picture, box: Box) -> Array:
     """The usual colour just around a box."""
     patch = pixels[box.grown(2).slices()]
     if not patch.size:

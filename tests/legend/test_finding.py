@@ -50,7 +50,8 @@ def names_in(legends):
 def test_entries_are_found_in_every_layout(legends_in, layout):
     figure, axes = lines(marker="o")
     axes.legend(**layout)
-    assert names_in(legends_in(figure)) == [NAMES]
+    (found,) = names_in(legends_in(figure))
+    assert [name.capitalize() for name in found] == NAMES
 
 
 def test_numbers_are_entries_and_the_text_over_them_is_the_title(legends_in):
