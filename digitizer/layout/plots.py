@@ -10,13 +10,14 @@ from digitizer.layout.bearings import Span, along, box_of
 from digitizer.layout.breaks import with_breaks_joined
 from digitizer.layout.frames import choose_frames
 from digitizer.layout.margins import fitted_box
-from digitizer.layout.proposals import Frame
+from digitizer.layout.proposals import Frame, divides
 from digitizer.layout.rulers import ruler_of, unread_axis
 from digitizer.layout.runs import Run
 from digitizer.layout.survey import Survey
 from digitizer.layout.unscaled import unscaled_frames
 from digitizer.model import PanelWarning
 
+FARTHEST_AXIS = 12.0  # text heights from its plot
 FURTHER_AXIS = PanelWarning(
     "further-axis", "a further y axis is not read, so a series that belongs to it has wrong values"
 )
@@ -45,23 +46,23 @@ def find_plots(scene: Scene) -> list[Plot]:
 
 
 def _has_further_axis(frame: Frame, spent: set[int], survey: Survey) -> bool:
-    """Whether a scale that no plot uses stands beside a plot, and is not that of a colour bar."""
-    height, unit = along(frame.box, level=False), survey.unit
+    """Whether an upright scale that no plot uses runs through a plot or stands beside it."""
     return any(
-        run.is_proven
-        and not run.level
-        and not run.ids & spent
-        and 2 * unit < -along(frame.box, True).shared(Span(run.edge, run.edge)) < 12 * unit
-        and abs(run.extent.length - height.length)
-        < unit
-        > height.length - height.shared(run.extent)
-        and survey.ink_share(_behind(run, unit), survey.paper(survey.whole)) < 0.3
+        divides(run, frame.box, spent, survey.unit) or _stands_beside(run, frame.box, survey)
         for run in survey.runs
+        if run.is_proven and not run.level and not run.ids & spent
     )
 
 
-def _behind(run: Run, unit: float) -> Box:
-    return box_of(run.extent, Span(*sorted((run.edge, run.edge + run.facing * unit))), run.level)
+def _stands_beside(run: Run, box: Box, survey: Survey) -> bool:
+    """Whether a run is as tall as a box and near it, with no colour bar behind its spine."""
+    unit = survey.unit
+    away = -along(box, level=True).shared(Span(run.edge, run.edge))
+    as_tall = max(abs(run.extent.start - box.top), abs(run.extent.end - box.bottom)) < unit
+    if not (as_tall and 2 * unit < away < FARTHEST_AXIS * unit):
+        return False
+    behind = box_of(run.extent, Span(*sorted((run.edge, run.edge + run.facing * unit))), False)
+    return survey.ink_share(behind, survey.paper(survey.whole)) < 0.3
 
 
 def _in_reading_order(frames: Sequence[Frame]) -> list[Frame]:

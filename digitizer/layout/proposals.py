@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import product
 
@@ -64,11 +64,11 @@ def paired(x: Run, y: Run, survey: Survey) -> Frame | None:
     y_score = y.score - _misplacement(y, x, box, survey.unit)
     if min(x_score, y_score) <= 0:
         return None
-    swallowed = any(_divides(run, box, x.ids | y.ids, survey.unit) for run in survey.runs)
-    return Frame(box, x, y, _score(x_score, y_score, box, survey) - 6 * swallowed)
+    swallowed = any(divides(run, box, x.ids | y.ids, survey.unit) for run in survey.runs)
+    return Frame(box, x, y, _score(x_score, y_score, box, survey) - 9 * swallowed)
 
 
-def _divides(run: Run, box: Box, own: frozenset[int], unit: float) -> bool:
+def divides(run: Run, box: Box, own: Set[int], unit: float) -> bool:
     """Whether another panel's axis runs right through a box."""
     return (
         run.is_proven
@@ -103,7 +103,10 @@ def _joint(one: float, other: float) -> float:
 
 def _score(one: float, other: float, box: Box, survey: Survey) -> float:
     clutter = 40 * max(survey.text_share(box) - TEXT_SHARE, 0)
-    return _joint(one, other) + survey.outline(box) - clutter
+    outline = survey.outline(box)
+    if outline == FULL_OUTLINE:  # a legend may fill a small panel
+        clutter = min(clutter, FULL_OUTLINE)
+    return _joint(one, other) + outline - clutter
 
 
 def _reach(run: Run, unit: float) -> float:
@@ -188,7 +191,10 @@ def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:
         cost += 5.0 if run.spine is None else 1.0 if run.numeric else 2.0
         cost += 4 * (inside > 0.9 * span.length)
     gap = max(other.extent.start - run.edge, run.edge - other.extent.end, 0)
-    cost += 0.4 * max(gap - (_reach(other, unit) - 2 * unit), 0) / unit
+    # A spine that ends at a label may be trimmed to its ticks, short of the plot's end.
+    trimmed = min(abs(other.places.pixels[end] - run.edge) for end in (0, -1)) < gap + unit / 2
+    allowed = 1.5 * unit + (other.step if other.spine is None else other.step / 2 * trimmed)
+    cost += (0.4 if other.spine is None else 1.0) * max(gap - allowed, 0) / unit
     return cost + 0.3 * abs(run.edge - run.inner) / unit
 
 

@@ -118,7 +118,7 @@ def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run |
     groups = stacked(words, level)
     labels = [merged(group) for group in groups]
     labels = without_doubles(
-        parted(with_whole_dates(labels), classes[:1]) if level else labels, level
+        parted(with_whole_dates(labels), classes[:1] + classes[1:][-1:]) if level else labels, level
     )
     places = find_places(labels, bearing, classes, extent)
     if (len(labels) == 1 and not places.marked) or np.diff(places.pixels).min(initial=9) < 1:
@@ -162,7 +162,8 @@ def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float
             proof = min(proof - 1.5, 1)
         return 1 + support + proof - 0.8 * (count - agreeing) - 0.3 * (vacant + scale.mended)
     if count == 1:
-        return support - 1.5 - vacant
+        others = sum(extent.holds(mark, -0.05 * extent.length) for mark in places.marks.major) - 1
+        return support - vacant - (1.5 if others else 0.3)
     even = np.abs(gaps / step - 1) < 0.12
     regularity = 0.7 * (min(int(even.sum()) - 1, 3) - min(int((~even).sum()), 4))
     if scale.axis.scale == "other":

@@ -48,29 +48,33 @@ class Lane:
 
     def stretches(self) -> Iterator[Stretch]:
         """The parts of the lane that one axis may cover, for a plot on either side of it."""
-        unit = self.bearing.unit
-        sides = {facing: self._spines(facing) for facing in (1, -1)}
-        for facing, spines in sides.items():
-            for span, at in spines:
-                pieces = list(self._divided(span, at))
-                if len(pieces) > 1:
-                    slack = OVERHANG * unit if self._scales else 0.0
-                    for piece in pieces:
-                        yield Stretch(self._within(piece, slack), facing, piece, at)
-                elif (shorter := self._between_walls(span, at)) != span:
-                    yield Stretch(self._within(shorter, OVERHANG * unit), facing, shorter, at)
-                scales = sum(span.shared(hull) > unit for hull in self._scales)
-                several = len(pieces) > (1 if scales > 1 else 2)
-                penalty = self._cost_of_cutting(span) + SEVERAL_PANELS * several
-                yield Stretch(self._within(span, OVERHANG * unit), facing, span, at, penalty)
-            # With no spine to speak for them, only numbers make an axis on the unusual side.
-            usual = facing == (-1 if self.bearing.level else 1)
-            for hull in self._scales + (self._clusters if usual else []):
-                lines = spines if usual else spines + sides[-facing]
-                beside = any(self._covers(span, hull) for span, _ in lines)
-                if hull.length >= 0.6 * SHORTEST_AXIS * unit and not beside:
-                    penalty = SEVERAL_PANELS * self._bridges(hull, [span for span, _ in spines])
-                    yield Stretch(self._within(hull, 0.1), facing, hull, None, penalty)
+        usual = -1 if self.bearing.level else 1
+        spines = {facing: self._spines(facing) for facing in (usual, -usual)}
+        for facing, found in spines.items():
+            for span, at in found:
+                yield from self._along_spine(span, at, facing)
+        near, far = ([span for span, _ in found] for found in spines.values())
+        yield from self._spineless(self._scales + self._clusters, near, usual)
+        # With no spine to speak for them, only numbers make an axis on the unusual side.
+        yield from self._spineless(self._scales, near + far, -usual)
+
+    def _along_spine(self, span: Span, at: float, facing: int) -> Iterator[Stretch]:
+        overhang = OVERHANG * self.bearing.unit
+        pieces = list(self._divided(span, at))
+        scales = sum(span.shared(hull) > overhang for hull in self._scales)
+        several = len(pieces) > (1 if scales > 1 else 2)
+        penalty = self._cost_of_cutting(span) + SEVERAL_PANELS * several
+        yield Stretch(self._within(span, overhang), facing, span, at, penalty)
+        for piece in pieces if len(pieces) > 1 else [self._between_walls(span, at)]:
+            if piece != span:
+                yield Stretch(self._within(piece, overhang if scales else 1), facing, piece, at)
+
+    def _spineless(self, hulls: list[Span], spines: list[Span], facing: int) -> Iterator[Stretch]:
+        for hull in hulls:
+            long_enough = hull.length >= 0.6 * SHORTEST_AXIS * self.bearing.unit
+            if long_enough and not any(self._covers(span, hull) for span in spines):
+                penalty = SEVERAL_PANELS * self._bridges(hull, spines)
+                yield Stretch(self._within(hull, 0.1), facing, hull, None, penalty)
 
     def _cost_of_cutting(self, span: Span) -> float:
         """What speaks against a spine at whose end the labels' scale or spacing goes on."""
@@ -84,8 +88,11 @@ class Lane:
 
     def _bridges(self, hull: Span, spines: Sequence[Span]) -> bool:
         """Whether labels stand along two separate spines, and so belong to two panels."""
-        held = [pixel for pixel in self._label_pixels if hull.holds(pixel, self.bearing.unit)]
-        labelled = [span for span in spines if sum(map(span.holds, held)) > 1]
+        labelled = [
+            span
+            for span in spines
+            if sum(map(span.holds, self._label_pixels)) > 1 and span.shared(hull) > 0
+        ]
         return any(one.shared(other) < 0 for one, other in combinations(labelled, 2))
 
     def _covers(self, span: Span, hull: Span) -> bool:

@@ -84,8 +84,8 @@ class Survey:
         return float(ink.mean()) if ink.size else 0.0
 
     def paper(self, box: Box) -> Array:
-        """The usual colour along the edges of a box."""
+        """The usual colour of a box."""
         patch = self.scene.pixels[box.slices()]
-        rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-        paper: Array = np.median(rim, axis=0)
+        stride = max(min(patch.shape[:2]) // 25, 1)
+        paper: Array = np.median(patch[::stride, ::stride], axis=(0, 1))
         return paper

@@ -133,17 +133,15 @@ def parted(labels: list[Word], ticks: Sequence[Array]) -> list[Word]:
 
 
 def _cut(word: Word, marks: Array) -> list[Word]:
-    """A word cut at its spaces or into equal parts, if it reaches over several marks and has a part for each."""
-    covered = marks[(marks > word.box.left) & (marks < word.box.right)]
+    """A word that reaches over several marks, cut into a part for each if it has such parts."""
+    pitch = word.box.width / max(len(word.text), 1)
     tokens = list(re.finditer(r"\S+", word.text))
-    size, rest = divmod(len(word.text), max(len(covered), 1))
-    if len(tokens) == 1 and len(covered) > 2 and size > 1 and not rest:  # such as 14:3015:0015:30
-        pieces = list(re.finditer(f".{{{size}}}", word.text))
-        distinct = {piece[0] for piece in pieces if piece[0][-1].isdigit()}
-        tokens = pieces if len(distinct) == len(pieces) else tokens
+    inset = 0.0 if len(tokens) > 1 else 0.9 * pitch
+    covered = marks[(marks > word.box.left + inset) & (marks < word.box.right - inset)]
+    if len(tokens) == 1:
+        tokens = _equal_parts(word.text, len(covered))
     if not 2 <= len(covered) <= len(tokens) or abs(word.angle) > 10:
         return [word]
-    pitch = word.box.width / len(word.text)
 
     def nearest(token: re.Match[str]) -> int:
         return int(np.abs(covered - word.box.left - pitch * sum(token.span()) / 2).argmin())
@@ -162,10 +160,18 @@ def _cut(word: Word, marks: Array) -> list[Word]:
     return parts if len(parts) == len(covered) and flush else [word]
 
 
+def _equal_parts(text: str, count: int) -> list[re.Match[str]]:
+    """The labels of text such as `14:3015:0015:30`, where `count` of them ran together."""
+    if count < 3 or len(text) % count or len(text) < 2 * count:
+        return []
+    parts = list(re.finditer(f".{{{len(text) // count}}}", text))
+    return parts if len({part[0] for part in parts if part[0][-1].isdigit()}) == count else []
+
+
 def with_strays(
     words: list[Word], others: Sequence[Word], level: bool, extent: Span, spine: float
 ) -> list[Word]:
-    """Categories with those that stand out of line, as across the axis from a negative bar."""
+    """Categories with those that stand out of line: in a second row, or across the axis."""
     middles = np.array([along(word.box, level).middle for word in words])
     if len(words) < 3:
         return words
@@ -174,18 +180,26 @@ def with_strays(
     if step < 1.5 * height or np.abs(slots - slots.round()).max() > 0.15:
         return words
     step = float(np.ptp(middles) / slots[-1].round())
-    farthest = max(-across(word.box, level).shared(Span(spine, spine)) for word in words) + height
-    strays: dict[int, Word] = {}
-    for word in others:
-        middle = along(word.box, level).middle
-        slot = round((middle - middles[0]) / step)
-        if (
-            abs(middle - middles[0] - slot * step) < 0.4 * height
-            and extent.holds(middle, -0.3 * step)
-            and -across(word.box, level).shared(Span(spine, spine)) < farthest
-            and slot not in slots.round()
-            and abs(word.angle - words[0].angle) < 10
-            and not numerals(word.text)
-        ):
-            strays.setdefault(slot, word)
-    return sorted([*words, *strays.values()], key=lambda word: along(word.box, level).middle)
+    line = Span(spine, spine)
+    farthest = max(-across(word.box, level).shared(line) for word in words)
+
+    def at_slots(origin: float, reach: float) -> dict[int, Word]:
+        found: dict[int, Word] = {}
+        for word in others:
+            middle = along(word.box, level).middle
+            slot = round((middle - origin) / step)
+            if (
+                abs(middle - origin - slot * step) < 0.4 * height
+                and extent.holds(middle, -0.1 * step)
+                and -across(word.box, level).shared(line) < farthest + reach
+                and abs(word.angle - words[0].angle) < 10
+                and not numerals(word.text)
+            ):
+                found.setdefault(slot, word)
+        return found
+
+    strays = [w for slot, w in at_slots(middles[0], height).items() if slot not in slots.round()]
+    staggered = at_slots(middles[0] + step / 2, LINE_PITCH * height).values() if level else ()
+    staggered = [word for word in staggered if word.box.top > words[0].box.bottom - height / 2]
+    strays += staggered if len(staggered) >= len(words) - 1 else []
+    return sorted([*words, *strays], key=lambda word: along(word.box, level).middle)

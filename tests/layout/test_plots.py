@@ -1,0 +1,218 @@
+from datetime import date
+
+import numpy as np
+import pytest
+
+from digitizer.calibration import Calibration
+from digitizer.layout.plots import find_plots
+from tests.drawing import new_chart
+from tests.layout.scenes import exact_scene, names, seen_scene, spans
+
+both_forms = pytest.mark.parametrize("scene_of", [exact_scene, seen_scene])
+X, Y = [1, 3, 5, 8], [12, 31, 24, 47]
+
+
+def line_chart(**options):
+    figure, axes = new_chart(**options)
+    for each in np.ravel(axes):
+        each.plot(X, Y, "o-")
+    return figure, axes
+
+
+def measures(plot, axes):
+    return spans(plot.x, axes.get_xlim()) and spans(plot.y, axes.get_ylim())
+
+
+@both_forms
+def test_a_grid_of_panels_that_share_their_axes(scene_of):
+    figure, axes = line_chart(rows=2, columns=2, size=(6, 4.5), sharex=True, sharey="row")
+    axes[1, 0].set_ylim(0, 200)
+    plots = find_plots(scene_of(figure))
+    assert [measures(p, a) for p, a in zip(plots, axes.ravel(), strict=True)] == [True] * 4
+
+
+@both_forms
+def test_panels_that_touch(scene_of):
+    figure, axes = line_chart(rows=2, size=(4, 4.5), sharex=True)
+    axes[1].set_ylim(-15, 75)
+    figure.set_layout_engine("none")
+    figure.subplots_adjust(hspace=0)
+    plots = find_plots(scene_of(figure))
+    assert [measures(p, a) for p, a in zip(plots, axes, strict=True)] == [True] * 2
+
+
+@both_forms
+def test_log_axis_and_multiplier(scene_of):
+    figure, axes = new_chart()
+    axes.semilogx([0.02, 3, 400], [1e6, 4e6, 7e6])
+    (plot,) = find_plots(scene_of(figure))
+    assert (plot.x.axis.scale, measures(plot, axes)) == ("log", True)
+
+
+def test_spines_that_cross_in_the_middle():
+    figure, axes = new_chart()
+    axes.plot([-4, 1, 4], [-3, 2, 3.5])
+    axes.spines[["left", "bottom"]].set_position("zero")
+    axes.spines[["top", "right"]].set_visible(False)
+    (plot,) = find_plots(exact_scene(figure))
+    assert measures(plot, axes)
+
+
+def test_axes_at_the_top_and_the_right():
+    figure, axes = line_chart()
+    axes.xaxis.tick_top()
+    axes.yaxis.tick_right()
+    (plot,) = find_plots(exact_scene(figure))
+    assert measures(plot, axes)
+
+
+def test_with_no_lines_at_all_the_plot_holds_all_the_data():
+    figure, axes = line_chart()
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    axes.set_yticks([10, 20, 30, 40])
+    (plot,) = find_plots(exact_scene(figure))
+    assert plot.y.axis.range[0] <= min(Y) and plot.y.axis.range[1] >= max(Y)
+
+
+def test_labels_that_rest_on_grid_lines():
+    figure, axes = line_chart()
+    axes.spines[["left", "top", "right"]].set_visible(False)
+    axes.set(xlim=(0, 9), ylim=(0, 55), yticks=[])
+    for value in range(10, 60, 10):
+        axes.axhline(value, color="0.8", linewidth=0.8)
+        axes.text(0, value + 0.7, str(value))
+    scene = exact_scene(figure)
+    (plot,) = find_plots(scene)
+    assert Calibration(plot.y.axis).exact_value(plot.box.bottom) == pytest.approx(0, abs=0.2)
+
+
+def test_twin_axis():
+    figure, axes = line_chart()
+    twin = axes.twinx()
+    twin.plot(X, [0.9, 0.5, 0.4, 0.1], "r")
+    twin.tick_params(colors="r")
+    (plot,) = find_plots(exact_scene(figure))
+    assert measures(plot, axes) and spans(plot.y2, twin.get_ylim())
+    assert plot.y2.color == (255, 0, 0)
+
+
+def test_an_inset_is_no_panel():
+    figure, axes = line_chart(size=(6, 4.5))
+    axes.inset_axes([0.62, 0.1, 0.33, 0.3]).plot([0, 1], [5, 9])
+    (plot,) = find_plots(exact_scene(figure))
+    assert measures(plot, axes) and len(plot.insets) == 1
+
+
+def test_a_broken_axis_is_one_panel():
+    figure, (upper, lower) = new_chart(rows=2, sharex=True)
+    for axes, limits in ((upper, (880, 1020)), (lower, (0, 55))):
+        axes.plot(X, [12, 950, 24, 47], "o")
+        axes.set_ylim(limits)
+    upper.spines.bottom.set_visible(False)
+    lower.spines.top.set_visible(False)
+    upper.tick_params(bottom=False)
+    (plot,) = find_plots(exact_scene(figure))
+    assert plot.y.axis.scale == "other"
+    assert plot.y.axis.range == pytest.approx((0, 1020), abs=0.5)
+
+
+def test_dates_take_their_year_from_the_end_of_the_axis():
+    from matplotlib.dates import ConciseDateFormatter
+
+    figure, axes = new_chart()
+    axes.plot([date(1968, 2, 10), date(1968, 3, 25)], [1, 2])
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(axes.xaxis.get_major_locator()))
+    (plot,) = find_plots(exact_scene(figure))
+    assert date(1968, 3, 1) in names(plot.x) and not plot.x.warnings
+
+
+@pytest.mark.parametrize(
+    "style", [{}, {"rotation": 90}, {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}]
+)
+def test_categories_stand_at_their_bars(style):
+    labels = ["Oak", "Silver birch", "Ash", "Field maple"]
+    figure, axes = new_chart()
+    axes.bar(range(4), Y)
+    axes.set_xticks(range(4), labels, **style)
+    axes.set_xlim(-0.5, 3.5)
+    (plot,) = find_plots(exact_scene(figure))
+    shares = [(tick.pixel - plot.box.left) / plot.box.width for tick in plot.x.axis.ticks]
+    assert names(plot.x) == labels
+    assert shares == pytest.approx([0.125, 0.375, 0.625, 0.875], abs=0.005)
+
+
+@pytest.mark.parametrize("draw", ["bar", "barh"])
+def test_wrapped_categories_are_joined_but_not_with_the_title(draw):
+    figure, axes = new_chart()
+    getattr(axes, draw)(["New South\nWales", "Victoria", "South\nAustralia"], Y[:3])
+    axes.set(xlabel="Below", ylabel="Beside")
+    (plot,) = find_plots(exact_scene(figure))
+    found = names(plot.x if draw == "bar" else plot.y)
+    assert sorted(found) == ["New South Wales", "South Australia", "Victoria"]
+
+
+def test_bars_with_printed_numbers_and_no_value_axis():
+    figure, axes = new_chart()
+    axes.bar_label(axes.barh(["Oak", "Birch", "Ash", "Maple"], Y))
+    axes.spines[:].set_visible(False)
+    axes.set_xticks([])
+    (plot,) = find_plots(exact_scene(figure))
+    assert (plot.x, names(plot.y)) == (None, ["Maple", "Ash", "Birch", "Oak"])
+
+
+@both_forms
+def test_erased_labels_leave_a_plot_that_names_the_hints(scene_of):
+    figure, axes = line_chart()
+    axes.tick_params(labelleft=False, labelbottom=False)
+    (plot,) = find_plots(scene_of(figure))
+    said = " ".join(warning.message for warning in plot.warnings)
+    assert (plot.x, plot.y) == (None, None)
+    assert "--x-ticks" in said and "--y-ticks" in said
+
+
+@pytest.mark.parametrize("edges", ["closed", "open"])
+def test_a_table_is_no_plot(edges):
+    figure, axes = new_chart()
+    axes.set_axis_off()
+    cells = [[f"{row * column:.1f}" for column in range(1, 6)] for row in range(1, 9)]
+    axes.table(cells, colLabels=range(2019, 2024), rowLabels=range(1, 9), loc="center", edges=edges)
+    assert find_plots(seen_scene(figure)) == []
+
+
+def test_categories_in_two_staggered_rows():
+    labels = ["Hornbeam", "Sycamore", "Hawthorn", "Chestnut", "Whitebeam", "Blackthorn"]
+    figure, axes = new_chart()
+    axes.bar(range(6), [*Y, 20, 30])
+    axes.set_xticks(range(6), ["\n" * (index % 2) + label for index, label in enumerate(labels)])
+    (plot,) = find_plots(exact_scene(figure))
+    assert names(plot.x) == labels
+
+
+def test_categories_stand_between_ticks_that_are_their_borders():
+    figure, axes = new_chart()
+    axes.plot(range(5), [*Y, 20], "o-")
+    axes.set_xticks(np.arange(6) - 0.5, [""] * 6)
+    axes.set_xticks(range(5), range(2001, 2006), minor=True, rotation=45, ha="right")
+    axes.tick_params(which="minor", length=0)
+    (plot,) = find_plots(exact_scene(figure))
+    assert spans(plot.x, (2000.5, 2005.5))
+
+
+def test_a_third_y_axis_is_warned_of():
+    figure, axes = line_chart(size=(6, 3.5))
+    axes.twinx().plot(X, [0.9, 0.5, 0.4, 0.1])
+    third = axes.twinx()
+    third.plot(X, [100, 700, 300, 200])
+    third.spines.right.set_position(("axes", 1.2))
+    (plot,) = find_plots(exact_scene(figure))
+    assert [warning.code for warning in plot.warnings] == ["further-axis"]
+
+
+@both_forms
+def test_a_log_axis_keeps_to_its_grid_and_not_to_the_minor_ticks_beside_it(scene_of):
+    figure, axes = new_chart()
+    axes.semilogy(X, [2e-6, 1e-3, 0.5, 80], "o-")
+    axes.grid()
+    (plot,) = find_plots(scene_of(figure))
+    assert measures(plot, axes)
