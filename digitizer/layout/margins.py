@@ -55,7 +55,7 @@ def _ink_beyond(
     strip = strip.intersection(survey.whole)
     if min(strip.width, strip.height) < 2:
         return 0.0
-    inked = np.flatnonzero(survey.ink(strip).any(axis=int(not level))[::outwards])
+    inked = np.flatnonzero(survey.ink(strip).max(axis=int(not level))[::outwards])
     if not inked.size or inked[0] > TOUCHING * survey.unit + 2:
         return 0.0
     gaps = np.flatnonzero(np.diff(inked) > INK_GAP * survey.unit)

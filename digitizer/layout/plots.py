@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from digitizer.findings import Plot, Scene
+from digitizer.findings import Plot, Scene, Word
 from digitizer.geometry import Box
 from digitizer.layout.bearings import Span, along, box_of
 from digitizer.layout.breaks import with_breaks_joined
@@ -30,19 +30,22 @@ def find_plots(scene: Scene) -> list[Plot]:
     frames += unscaled_frames(frames, survey)
     spent = {word for frame in frames for run in frame.own_runs for word in run.ids}
     notes = [word for word in scene.words if id(word) not in spent]
-    plots = []
-    for frame in _in_reading_order(frames):
-        box = fitted_box(frame, frames, survey)
-        x, y, y2 = (
-            run and ruler_of(run, box, notes, survey.unit) for run in (frame.x, frame.y, frame.y2)
-        )
-        missing = [unread_axis(name) for name, ruler in (("x", x), ("y", y)) if ruler is None]
-        # Numbers printed on bars may yet stand in for the one axis.
-        warnings = tuple(missing) if not frame.score else ()
-        if _has_further_axis(frame, spent, survey):
-            warnings += (FURTHER_AXIS,)
-        plots.append(Plot(box, x, y, y2, frame.insets, warnings=warnings))
-    return plots
+    return [
+        _plot_of(frame, fitted_box(frame, frames, survey), notes, spent, survey)
+        for frame in _in_reading_order(frames)
+    ]
+
+
+def _plot_of(frame: Frame, box: Box, notes: list[Word], spent: set[int], survey: Survey) -> Plot:
+    x, y, y2 = (
+        ruler_of(run, box, notes, survey.unit) if run else None
+        for run in (frame.x, frame.y, frame.y2)
+    )
+    missing = [name for name, ruler in (("x", x), ("y", y)) if ruler is None]
+    warnings = [] if frame.prints_values else [unread_axis(name) for name in missing]
+    if _has_further_axis(frame, spent, survey):
+        warnings.append(FURTHER_AXIS)
+    return Plot(box, x, y, y2, frame.insets, warnings=tuple(warnings))
 
 
 def _has_further_axis(frame: Frame, spent: set[int], survey: Survey) -> bool:

@@ -32,6 +32,7 @@ class Frame:
     lent: tuple[Run | None, ...] = ()
     y2: Run | None = None
     insets: tuple[Box, ...] = ()
+    prints_values: bool = False  # numbers on its bars may stand in for the axis that it lacks
 
     @property
     def own_runs(self) -> list[Run]:
@@ -220,4 +221,5 @@ def _beside(frame: Frame, run: Run, survey: Survey) -> Frame | None:
         return None
     box = box_of(own, breadth, run.level)
     x, y = (run, lent) if run.level else (lent, run)
-    return Frame(box, x, y, _score(run.score - 0.5, LENT_SCORE, box, survey), lent=(lent,))
+    own_score = run.score - (0.5 if run.facing == kin.facing else 2.0)
+    return Frame(box, x, y, _score(own_score, LENT_SCORE, box, survey), lent=(lent,))

@@ -19,8 +19,6 @@ from digitizer.scales.labels import Doubt
 from digitizer.scales.numerals import multiplier
 from digitizer.scales.reading import multiplied, read_scale
 
-UNREAD_AXIS = "unread-axis"
-
 
 def ruler_of(run: Run, box: Box, notes: Sequence[Word], unit: float) -> Ruler:
     """`notes` are the words that label no tick, one of which may complete the labels."""
@@ -59,7 +57,7 @@ def warning_of(doubt: Doubt, name: str, box: Box | None) -> PanelWarning:
 def unread_axis(name: str) -> PanelWarning:
     order = "left to right" if name == "x" else "bottom to top"
     return PanelWarning(
-        UNREAD_AXIS,
+        "unread-axis",
         f"the {name} axis has no labels that can be read; "
         f"give the values of its ticks, {order}, with --{name}-ticks",
     )

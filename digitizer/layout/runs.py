@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from digitizer.findings import Scene, Word
+from digitizer.geometry import Array
 from digitizer.layout.bearings import Bearing, Span
 from digitizer.layout.lanes import find_lanes
 from digitizer.layout.marks import Places, find_places, labels_of, mark_classes
@@ -85,7 +86,24 @@ def find_runs(scene: Scene, bearing: Bearing) -> list[Run]:
         key = (*map(id, stretch.words), stretch.facing, *map(round, stretch.extent))
         if stretch.words and stretch.extent.length > bearing.unit and key not in runs:
             runs[key] = _without_neighbours(stretch, bearing, words)
-    return [run for run in runs.values() if run and run.score > 0]
+    swatches = np.array(scene.swatches).reshape(-1, 4)
+    scored = (
+        replace(run, score=run.score - 3) if _follows_swatches(run, swatches) else run
+        for run in runs.values()
+        if run and run.score > 0
+    )
+    return [run for run in scored if run.score > 0]
+
+
+def _follows_swatches(run: Run, swatches: Array) -> bool:
+    """Whether half of the labels have a swatch just before them, as a legend's names do."""
+    if not run.level and (run.spine is not None or run.facing < 0):
+        return False  # ticks beside the labels look like swatches
+    boxes = np.array([label.box for label in run.labels])[:, None]
+    gaps = (boxes[..., 0] - swatches[:, 2]) / run.labels[0].height
+    middles = swatches[:, 1::2].mean(axis=1)
+    before = (gaps > 0) & (gaps < 1.6) & (middles > boxes[..., 1]) & (middles < boxes[..., 3])
+    return bool(before.any(axis=1).mean() >= 0.5)
 
 
 def _is_legible(lane: Sequence[Word]) -> bool:

@@ -54,7 +54,8 @@ def _with_printed_numbers(frames: Sequence[Frame], survey: Survey) -> Iterator[F
     for run in runs[:MOST_TRIED]:
         box = _reach_of_bars(run, survey)
         if box and _is_free(box, [run], frames):
-            yield Frame(box, run if run.level else None, None if run.level else run, run.score)
+            x, y = (run, None) if run.level else (None, run)
+            yield Frame(box, x, y, run.score, prints_values=True)
 
 
 def _reach_of_bars(run: Run, survey: Survey) -> Box | None:

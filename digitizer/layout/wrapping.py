@@ -199,7 +199,9 @@ def with_strays(
         return found
 
     strays = [w for slot, w in at_slots(middles[0], height).items() if slot not in slots.round()]
-    staggered = at_slots(middles[0] + step / 2, LINE_PITCH * height).values() if level else ()
-    staggered = [word for word in staggered if word.box.top > words[0].box.bottom - height / 2]
+    between = at_slots(middles[0] + step / 2, LINE_PITCH * height) if level else {}
+    staggered = [
+        word for word in between.values() if word.box.top > words[0].box.bottom - height / 2
+    ]
     strays += staggered if len(staggered) >= len(words) - 1 else []
     return sorted([*words, *strays], key=lambda word: along(word.box, level).middle)

@@ -44,7 +44,7 @@ def find_rules(pixels: Picture, maps: InkMaps | None, text_height: float) -> tup
     if min(pixels.shape[:2]) < 3:
         return ()
     grey = cv2.cvtColor(np.ascontiguousarray(pixels), cv2.COLOR_RGB2GRAY)
-    clear = np.full_like(grey, 255) if maps is None else cv2.compare(maps.text, 128, cv2.CMP_LT)
+    clear = np.ones_like(grey) if maps is None else (maps.text < 128).view(np.uint8)
     views = (
         _View(True, pixels, grey, clear, text_height),
         _View(False, pixels.swapaxes(0, 1), cv2.transpose(grey), cv2.transpose(clear), text_height),
@@ -74,11 +74,11 @@ class _View:
         return float(np.median(np.concatenate(rim)))
 
     @cached_property
-    def faintest(self) -> float:
+    def faintest(self) -> int:
         """The least contrast of an edge, which is higher on the speckled paper of a scan."""
         speckle = cv2.absdiff(self.grey[:-2:7], self.grey[2::7])[:, ::3]
         middling, high = np.percentile(speckle, (50, 75))
-        return float(max(FAINTEST_EDGE, min(6 * middling, 2.6 * high)))
+        return int(max(FAINTEST_EDGE, min(6 * middling, 2.6 * high, 255)))
 
     @property
     def widest(self) -> int:
@@ -99,10 +99,10 @@ def _edge_runs(view: _View) -> Array:
 
 
 def _long_runs(change: Array, view: _View) -> Array:
-    edge = cv2.compare(change, view.faintest, cv2.CMP_GE) & view.clear
+    edge = (change >= view.faintest).view(np.uint8) & view.clear
     shortest, gap = SHORTEST_RULE * view.text_height, max(WIDEST_GAP * view.text_height, 4)
     inked = cv2.reduce(edge, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
-    rows = np.flatnonzero(inked >= 255 * LEAST_INKED * shortest)
+    rows = np.flatnonzero(inked >= LEAST_INKED * shortest)
     stride = edge.shape[1] + int(gap) + 2  # keeps the end of a row far from the next one's start
     row_index, columns = np.divmod(np.flatnonzero(edge[rows] > 0), edge.shape[1])
     if not columns.size:
