@@ -50,7 +50,9 @@ def cut_out(pixels: Picture, label: Label) -> Crop | None:
     # Beyond the faint fringe of the ink lie only ticks and neighbours, so the margin is blank.
     margin = max(round(MARGIN * ink.height) - 1, 0)
     kept = window[ink.grown(1).slices()]
-    crop = cv2.copyMakeBorder(kept, *[margin] * 4, cv2.BORDER_CONSTANT, value=paper.tolist())
+    crop = cv2.copyMakeBorder(
+        kept, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=paper.tolist()
+    )
     inked = np.flatnonzero(is_ink[ink.slices()].any(axis=0)) + ink.left + left + 0.5
     return Crop(crop, _upright(ink.moved(left, top), axes), (red, green, blue), inked)
 

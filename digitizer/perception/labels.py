@@ -14,8 +14,8 @@ from digitizer.perception.channels import COARSE_CELL, DIRECTIONS, FINE_CELL
 from digitizer.perception.maps import Spots
 from digitizer.perception.network import Outputs
 
-CORE_LEVEL = 110  # of 255
-SURE_CORE_LEVEL = 140  # a core must reach this somewhere
+CORE_LEVEL = 90  # of 255
+SURE_CORE_LEVEL = 110  # a core must reach this somewhere
 TEXT_LEVEL = 115
 REACH = 0.9  # how far a label's box may lie from its core, in digit heights
 DIRECTION_PRIORS = (3, 2, 1, 1, 1, 1)  # real charts turn their text less than the drawn ones
@@ -81,6 +81,7 @@ def _marker_cells(spots: Spots, shape: tuple[int, ...], factor: float) -> Array:
 
 
 def _sure_cores(core: Array) -> Array:
+    parts: Array
     count, parts = cv2.connectedComponents((core >= CORE_LEVEL).view(np.uint8))
     sure = np.zeros(count, bool)
     sure[parts[core >= SURE_CORE_LEVEL]] = True

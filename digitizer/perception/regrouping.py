@@ -23,7 +23,7 @@ EXPONENT_GAP = 0.45
 TICK_JITTER = 0.4
 SAME_HEIGHT = 1.35  # as a ratio
 SAME_COLOR = 70
-SHARED_AREA = 0.3
+SHARED_AREA = 0.6  # less may be two lines that touch
 
 _NUMERAL = r"[−$]?\d*[.,]?\d+[⁻⁰¹²³⁴-⁹]*[%kKMB]?"
 _NUMBER = re.compile(rf"{_NUMERAL}( \d{{3}})*")

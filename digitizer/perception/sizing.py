@@ -9,7 +9,7 @@ from digitizer.geometry import Picture
 from digitizer.perception.network import resized
 
 # Digit heights. The network reads best from LOW to HIGH, and knows them up to HIGHEST.
-LOW, IDEAL, HIGH, HIGHEST = 8.0, 11.0, 15.0, 20.0
+LOW, IDEAL, HIGH, HIGHEST = 8.5, 11.0, 15.0, 20.0
 CHEAP_PIXELS = 350_000  # shrinking further saves little time, and loses small markers
 MOST_PIXELS = 3_000_000
 GLYPH_CONTRAST = 70

@@ -23,6 +23,7 @@ FEWEST_LABELS = 4
 CLEAR_SHARE = 0.7
 LINE_LENGTH = 1.4  # in digit heights; a shorter label does not show which way it runs
 LABELS_TRIED = 12
+CLEAR_LEAD = 0.3  # in summed confidence
 
 
 def find_skew(pixels: Picture) -> float:
@@ -79,5 +80,6 @@ def find_quarter_turn(pixels: Picture, labels: Sequence[Label], engine: Engine) 
     angle = max((90, -90), key=lambda angle: sureness(vertical, angle))
     # An upright figure may have vertical tick labels, but its other text is then best read level.
     glyphs = [label for label in labels if label not in lines]
-    as_turned = sureness(glyphs, angle) + sureness(level, angle + 90)
-    return -angle if as_turned >= sureness(glyphs, 0) + sureness(level, 0) else 0
+    others = ((glyphs, angle), (level, angle + 90))
+    is_upright = any(sureness(some, 0) > sureness(some, turn) + CLEAR_LEAD for some, turn in others)
+    return 0 if is_upright else -angle

@@ -22,7 +22,9 @@ def level_at(plane, axes, point):
 @pytest.mark.parametrize("dpi", [65, 100, 250])
 def test_marker_centres_are_found_within_a_pixel(dpi):
     figure, axes = new_chart()
-    axes.plot(*POINTS.T, "o-", snap=False)
+    axes.plot(*POINTS.T)
+    # With a size for each, matplotlib does not move the markers onto whole pixels.
+    axes.scatter(*POINTS.T, s=[36] * len(POINTS), zorder=3)
     spots = maps_of(figure, dpi).spots
     sure = spots.scores > 0.5
     found = spots.centres[sure][np.argsort(spots.centres[sure, 0])]

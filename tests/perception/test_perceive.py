@@ -35,10 +35,11 @@ def test_upright_tick_labels_do_not_turn_the_figure():
 @pytest.mark.parametrize("dpi", [60, 450])
 def test_a_resized_scene_keeps_maps_and_positions_in_step(dpi):
     figure, axes = plain_chart()
+    axes.scatter([2, 3], [15, 40], s=[36, 36])
     seen = perceive(pixels_of(figure, dpi), ENGINE)
     assert seen.scale != 1
     assert seen.maps.line.shape == seen.scene.pixels.shape[:2]
-    misses = seen.maps.spots.centres - in_pixels(axes, [(3, 24)], dpi) * seen.scale
+    misses = seen.maps.spots.centres - in_pixels(axes, [(3, 40)], dpi) * seen.scale
     assert np.hypot(*misses.T).min() < 0.15 * seen.scene.text_height
 
 
