@@ -70,7 +70,7 @@ def _lengths(
         place: arm for place, arm in arms.items() if coverage(arm.tint, tint) > _OWN or arm.caps
     }
     longest = max((arm.caps[0] for arm in arms.values() if arm.caps), default=0.0)
-    is_capped = 2 * sum(bool(arm.caps) for arm in arms.values()) > len(arms)
+    is_capped = 3 * sum(bool(arm.caps) for arm in arms.values()) > len(arms)
     lengths = np.full((len(centres), 2), np.nan)
     for row, centre in enumerate(centres):
         stops = []
@@ -99,9 +99,13 @@ def _bare_caps(
     if not is_colored(tint) or len(stem) < 3:
         return _caps(ink, stem, reach, tint, aside)
     # Its colour tells a cap from the frame, so half of one is enough where the frame cuts it.
-    both = coverage(sample(ink.tint, _beside(stem, aside, _CAP * ink.unit)), 1.3 * tint)
-    on_rule = sample(ink.ruled.view(np.uint8), stem).mean() > 0.6
-    cap = both.max(axis=0) if on_rule else both.min(axis=0)
+    sides = _beside(stem, aside, _CAP * ink.unit)
+    if sample(ink.ruled.view(np.uint8), stem).mean() > 0.6:
+        cap = coverage(
+            sample(ink.tint, np.vstack([sides, stem + 0.7 * (sides - stem)])), 1.3 * tint
+        ).max(axis=0)
+    else:
+        cap = coverage(sample(ink.tint, sides), 1.3 * tint).min(axis=0)
     peaks = (cap[1:-1] > cap[:-2]) & (cap[1:-1] >= cap[2:]) & (cap[1:-1] > 0.25)
     near = np.ones((1, round(4 / _STEP) | 1), np.uint8)
     thin = cap - cv2.morphologyEx(cap[None], cv2.MORPH_OPEN, near)[0] > 0.15
@@ -126,25 +130,27 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm 
     if len(reach) < 8:
         return None
     places, aside = centre + reach[:, None] * way, way[::-1]
-    shifts = np.linspace(-1.2, 1.2, 7)
-    near = sample(ink.relief, places[2:8] + shifts[:, None, None] * aside)
-    places = places + shifts[near.min(axis=1).argmax()] * aside
+    shifts = np.linspace(-2, 2, 9)
+    near = sample(ink.relief, places[1:8] + shifts[:, None, None] * aside).min(axis=1)
+    places = places + np.average(shifts, weights=near**2 + 1e-3) * aside
     stem = sample(ink.relief, places)
-    strength = float(np.percentile(stem[2:8], 40))
+    # The first samples may still be on the marker, and the later ones beyond a short bar.
+    start = stem[2:14]
+    strength = float(np.percentile(start[start >= min(0.25 * start[0], start.max())], 30))
     # On a grid line only what is bolder than that line counts.
     is_ruled = sample(ink.ruled.view(np.uint8), places[::16]).mean() > 0.6
     ground = float(np.percentile(stem, 25)) if is_ruled else 0.0
-    length = _unbroken(stem > max((strength + ground) / 2, 1.25 * ground + FAINTEST_INK))
+    length = _unbroken(stem > max(0.45 * strength + 0.55 * ground, 1.25 * ground + FAINTEST_INK))
     if length * _STEP < _SHORTEST:
         return None
-    tint = np.median(sample(ink.tint, places[1 : max(min(length, 12), 2)]), axis=0)
-    own = coverage(sample(ink.tint, places[:length]), tint) > 0.55
+    tint = np.median(sample(ink.tint, places[min(length // 3, 4) : min(length, 20)]), axis=0)
+    own = coverage(sample(ink.tint, places[:length]), tint) > 0.45
     length = int(np.flatnonzero(own)[-1]) + 1 if own.any() else 0
     if length * _STEP < _SHORTEST:
         return None
 
     caps = _caps(ink, places[: length + 3], reach, tint, aside)
-    sides = _beside(places[:length], aside, _CAP * ink.unit)
+    sides = _beside(places[:length], aside, 1 + _CAP * ink.unit)
     is_thin = np.median(sample(ink.relief, sides).max(axis=0)) < 0.5 * strength
     belief = float(sample(ink.part(ink.maps.whisker), places[:length]).mean())
     likely = belief > LIKELY / 2
