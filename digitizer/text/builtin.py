@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Picture
+from digitizer.text.capitals import with_measured_case
 from digitizer.text.decoding import to_transcript
 from digitizer.text.strips import Plane, Row, to_grey, to_rows, to_strip
 from digitizer.text.transcript import Transcript
@@ -34,7 +35,7 @@ class BuiltinEngine:
         others = _looks(to_strip(greys[index], by) for index in doubted for by in OTHER_STRETCHES)
         for index, look in doubted.items():
             transcripts[index] = to_transcript(look, *islice(others, len(OTHER_STRETCHES)))
-        return transcripts
+        return list(map(with_measured_case, transcripts, greys))
 
 
 def _looks(strips: Iterable[Plane]) -> Iterator[Plane]:
