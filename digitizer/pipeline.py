@@ -25,6 +25,7 @@ from digitizer.sources.sheet import LostSheet, Sheet
 from digitizer.text.engine import Engine, open_engine
 from digitizer.verify.choosing import best_reading
 from digitizer.verify.compare import Comparison
+from digitizer.verify.kinds import unless_unsupported
 from digitizer.verify.verdict import judged
 from digitizer.views import View, view_of
 
@@ -86,6 +87,7 @@ def read_panel(
     keys = without_repeats(_keys(view, serving, options))
     swatches = [entry.swatch for legend in legends for entry in legend.entries]
     contents, comparison = _read_marks(view, plot, keys, [*swatches, *plot.insets])
+    contents = unless_unsupported(contents, plot.box, view.scene, has_legend=bool(keys))
     plot, contents, free_words = use_printed_values(plot, contents, free_words, view.scene)
     contents = name_traces(contents, plot, keys, free_words, view.scene)
     panel = to_panel(plot, contents, serving, view.scene)

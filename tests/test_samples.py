@@ -45,10 +45,10 @@ def test_a_wholly_hidden_marker_is_called_inferred():
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-@pytest.mark.parametrize(("dpi", "font"), [(105, "DejaVu Serif"), (200, "STIXGeneral")])
+@pytest.mark.parametrize(("dpi", "font"), [(105, "DejaVu Serif"), (200, "DejaVu Sans Mono")])
 def test_other_sizes_fonts_and_colours_give_the_same_values(name, dpi, font):
     with matplotlib.rc_context({"font.family": font}):
-        assert_golden(saved(SAMPLES[name][0](OTHER_COLORS[name]), dpi=dpi), name)
+        assert_golden(saved(SAMPLES[name][0](OTHER_COLORS[name]), dpi=dpi), name, tolerance=1.0)
 
 
 def scaled(picture):

@@ -12,6 +12,7 @@ from digitizer.pixels.ink import Ink, sample
 from digitizer.pixels.shades import coverage
 from digitizer.pixels.strokes import CELL, Palette, Stroke
 
+_SPIKE = 5.0  # times as tall as the line is wide
 _DETOUR = 3.5  # pixels by which a covered stretch must leave the straight way to be followed
 
 
@@ -57,7 +58,12 @@ def measure(ink: Ink, palette: Palette, stroke: Stroke, others: list[Stroke]) ->
     bottom = bottom + coverage(sample(ink.tint, np.c_[x, bottom + 0.5]), tint)
     y = (top + bottom) / 2
     width = float(np.percentile((bottom - top) / np.hypot(1, np.gradient(y, x)), 50))
-    y = _with_spikes(y, top + width / 2, bottom - width / 2, width)
+    summits, troughs = _turns(top, bottom, width)
+    own = palette.mask(stroke.color, ink.shape)
+    for turns, ends, way in ((summits, top, -1), (troughs, bottom, 1)):
+        y[turns] = ends[turns] - way * width / 2
+        for index in np.flatnonzero(turns & ~crowded & (bottom - top > _SPIKE * width)):
+            y[index] += way * _climb(own, column[index], ends[index], way)
 
     every = np.arange(column[0], column[-1] + 1)
     seen = np.isin(every, column)
@@ -88,14 +94,21 @@ def _runs(palette: Palette, color: int, low: Array, high: Array) -> tuple[Array,
     return column[best], top[best].astype(float), bottom[best].astype(float)
 
 
-def _with_spikes(y: Array, top: Array, bottom: Array, width: float) -> Array:
-    """Where a line turns back within its own width, and at its ends, it reaches the run's end."""
+def _turns(top: Array, bottom: Array, width: float) -> tuple[Mask, Mask]:
+    """Where a line turns back within its own width, or ends, it reaches the end of the run."""
     window = np.ones((2 * max(1, round(width / 2)) + 1, 1), np.uint8)
-    tall = bottom - top > 1.5
-    summit = tall & (top <= cv2.erode(top[:, None], window).ravel())
-    trough = tall & (bottom >= cv2.dilate(bottom[:, None], window).ravel())
-    summit &= ~trough | (np.arange(len(y)) % 2 == 0)
-    return np.where(summit, top, np.where(trough, bottom, y))
+    tall = bottom - top > width + 1.5
+    summits = tall & (top <= cv2.erode(top[:, None], window).ravel())
+    troughs = tall & (bottom >= cv2.dilate(bottom[:, None], window).ravel())
+    summits &= ~troughs | (np.arange(len(top)) % 2 == 0)
+    return summits, troughs & ~summits
+
+
+def _climb(own: Mask, column: int, row: float, way: int) -> int:
+    """How much farther a thin spike goes on in the columns beside this one."""
+    inked = own[:, max(column - 2, 0) : column + 3].any(axis=1)
+    onwards = inked[round(row) :] if way > 0 else inked[: max(round(row), 0)][::-1]
+    return int(np.append(onwards, False).argmin())
 
 
 def _bridged(every: Array, column: Array, y: Array, path: Array) -> Array:

@@ -60,7 +60,9 @@ def _with_loops(
                 (way for way in ways if turns_back(way[0][:, :2], way[1][:, :2], unit)), None
             )
             if way and line.dashes.distance(first.dashes) < 1.9:
-                joined[place] = first, np.concatenate(way)
+                loop = np.concatenate(way)
+                is_closed = turns_back(loop[:, :2], loop[:, :2], unit)
+                joined[place] = first, np.vstack([loop, loop[:1]]) if is_closed else loop
                 break
         else:
             joined.append((line, vertices))

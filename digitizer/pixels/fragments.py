@@ -28,9 +28,13 @@ def whole_curves(ink: Ink, lines: Sequence[StyledLine]) -> list[StyledLine]:
         whole = next((whole for whole in wholes if _is_part(ink, line, whole)), None)
         if whole:
             _absorb(whole.line, line.line)
-        else:
+        elif line.key or _extent(line.line) > _SHORTEST * ink.shape[1]:
             wholes.append(line)
     return [line for line in wholes if line.key or not _is_scrap(ink, line, wholes)]
+
+
+def _extent(line: Line) -> float:
+    return float(np.hypot(*np.ptp(line.points, axis=0)))
 
 
 def _same_hue(one: Line, other: Line) -> bool:
@@ -66,15 +70,14 @@ def _absorb(whole: Line, part: Line) -> None:
 
 
 def _is_scrap(ink: Ink, line: StyledLine, lines: Sequence[StyledLine]) -> bool:
-    extent = float(np.hypot(*np.ptp(line.line.points, axis=0)))
     least = max(
         (_SCRAP_OF_KEYED if other.key else _SCRAP) * len(other.line.x)
         for other in lines
         if _same_hue(other.line, line.line)
     )
-    if extent < _SHORTEST * ink.shape[1] or len(line.line.x) < least:
+    if len(line.line.x) < least:
         return True
-    return extent < _LONGEST_ARROW * max(ink.shape) and _is_arrow(ink, line.line)
+    return _extent(line.line) < _LONGEST_ARROW * max(ink.shape) and _is_arrow(ink, line.line)
 
 
 def _is_arrow(ink: Ink, line: Line) -> bool:

@@ -23,6 +23,7 @@ _MOST_FITTED = 400  # in a denser cloud the network's places stand
 _ESTABLISHED = 4  # markers that make a series with no key and no line
 _EXTENT = {True: 0.5, False: REACH}  # a circle has no corners
 _WHOLE = 0.72
+_TALLNESS_IN_A_SQUARE = 0.12  # by which its variance along the height then exceeds the mean
 _POINTING = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -110,14 +111,16 @@ def _from_spots(ink: Ink, chain: Chain) -> Placed:
 
 def anchor(series: Placed) -> Array:
     """From the stencil's centre to the point that the marker stands for."""
-    shift = series.stencil.off_centre
+    shift, variance = series.stencil.moments
     pointing = (series.style.marker or "").removeprefix("triangle-")
     if pointing not in _POINTING:
         return shift
-    # Some programs mean a triangle's centre of mass, others the middle of its height.
-    to_middle = np.array(_POINTING[pointing]) * series.stencil.size / 7
+    # Programs that draw a triangle into a square mean the middle of its height, and those that
+    # draw an equilateral one mean its centre of mass. A line through it settles the matter.
+    to_middle = np.array(_POINTING[pointing]) * series.stencil.size / 6.5
     if not series.lines or not to_middle[1]:
-        return shift + to_middle / 2  # type: ignore[no-any-return]
+        tallness = variance @ np.abs(_POINTING[pointing]) / (variance.sum() / 2 + 1e-6) - 1
+        return np.asarray(shift + to_middle * np.clip(tallness / _TALLNESS_IN_A_SQUARE, 0, 1))
     x, y = (series.centres + shift).T
     to_line = np.median(series.lines[0].line.at(x) - y)
     return shift + to_middle * np.clip(to_line / to_middle[1], 0, 1)  # type: ignore[no-any-return]

@@ -27,7 +27,7 @@ def point_traces(ink: Ink, placed: Sequence[Placed], curves: Sequence[StyledLine
             draw_stroke(lined, curve.line.points, curve.line.width + 1)
     for series in placed:
         lined |= discs(
-            ink.shape, series.centres, np.full(len(series.centres), series.style.size / 2)
+            ink.shape, series.centres, np.full(len(series.centres), 0.6 * series.style.size)
         )
         if series.lines:
             draw_stroke(

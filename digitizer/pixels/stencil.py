@@ -47,13 +47,13 @@ class Stencil:
         return np.where(np.hypot(*offsets.T) <= radius, self._learnt(offsets)[0], np.nan)
 
     @property
-    def off_centre(self) -> Array:
-        """How far the middle of the marker's ink lies from the centres that it was learnt at."""
+    def moments(self) -> tuple[Array, Array]:
+        """The middle of the marker's ink, from the centres it was learnt at, and its variance."""
         core = np.nan_to_num(self.picture) ** 2
         offsets = np.arange(len(core)) - len(core) // 2
-        return np.array([core.sum(axis=0) @ offsets, core.sum(axis=1) @ offsets]) / (
-            core.sum() + 1e-6
-        )  # type: ignore[no-any-return]
+        profiles = np.array([core.sum(axis=0), core.sum(axis=1)]) / (core.sum() + 1e-6)
+        middle = profiles @ offsets
+        return middle, profiles @ offsets**2 - middle**2
 
     def misfit(self, centres: Array) -> Array:
         """For each place, 0 if a whole marker stands there, and about 0.5 on bare paper."""

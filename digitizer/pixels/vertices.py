@@ -32,6 +32,10 @@ def corners(x: Array, y: Array) -> Array | None:
         slope, offset = np.polyfit(x[inner], y[inner], 1)
         if np.std(y[inner] - slope * x[inner] - offset) > _STRAIGHT * np.hypot(1, slope):
             return None
+        if abs(np.polyfit(x[inner] - x[a], y[inner], 2)[0]) * (
+            b - a
+        ) ** 2 / 4 > 2 * TOLERANCE * np.hypot(1, slope):
+            return None  # it sags, as a stretch of a smooth curve does
         fits.append((slope, offset))
     meetings = [x[0]]
     for ((slope, offset), (next_slope, next_offset)), (_, end) in zip(

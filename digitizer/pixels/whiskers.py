@@ -114,7 +114,9 @@ def _bare_caps(
 
 def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:
     """For each marker and direction, whether ink leaves it there that may be an error bar."""
-    starts = centres[:, None, None] + _DIRECTIONS[:, None] * (size / 2 + np.arange(1.0, 3))[:, None]
+    starts = (
+        centres[:, None, None] + _DIRECTIONS[:, None] * (0.55 * size + np.arange(1.0, 3))[:, None]
+    )
     is_other = sample((lines | ink.ruled).view(np.uint8), starts).mean(axis=2) > 0.5
     grid = sample(ink.peak, starts[:, :, :1] + _DIRECTIONS[:, None] * _FAR * ink.unit).min(axis=2)
     is_other &= sample(ink.peak, starts).min(axis=2) < 1.5 * grid + 2 * FAINTEST_INK
@@ -154,7 +156,7 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm 
     is_thin = np.median(sample(ink.relief, sides).max(axis=0)) < 0.5 * strength
     belief = float(sample(ink.part(ink.maps.whisker), places[:length]).mean())
     likely = belief > LIKELY / 2
-    if sample(lines.view(np.uint8), places[:length]).mean() > 0.7 and not (likely and caps):
+    if sample(lines.view(np.uint8), places[:length]).mean() > 0.55 and not (likely and caps):
         return None
     is_grid = sample(ink.part(ink.maps.furniture), places[:length]).mean() > max(belief, LIKELY / 2)
     if is_grid and not (caps and likely):

@@ -30,7 +30,8 @@ def judged(panel: Panel, comparison: Comparison | None, scene: Scene) -> Panel:
 
     `comparison` is `None` for a vector drawing, whose reader accounts for every path itself.
     """
-    warnings = (*panel.warnings, *_foreign_text(scene), *(_gaps(comparison) if comparison else ()))
+    gaps = _gaps(comparison) if comparison and panel.series else ()
+    warnings = (*panel.warnings, *_foreign_text(scene), *gaps)
     status = "failed" if not panel.series else "review" if warnings else "ok"
     return replace(panel, status=status, warnings=warnings)
 

@@ -21,7 +21,8 @@ def test_markers_of_each_shape_are_centred(marker):
     y = np.random.default_rng(ord(marker)).uniform(5, 95, len(X))
     axes.plot(X, y, marker + "-", markersize=7)
     (series,) = only_panel(figure).series
-    assert_points(series, axes, X, y)
+    # A line that leaves a cross or plus at a sharp angle merges with one of its arms.
+    assert_points(series, axes, X, y, tolerance=0.01 if marker in "x+" else 0.005)
 
 
 def test_black_series_are_told_apart_by_shape_and_fill():
@@ -97,3 +98,39 @@ def test_an_end_that_is_not_drawn_is_absent():
     (series,) = only_panel(figure).series
     assert [point.y_low for point in series.points] == [None] * 8
     assert [point.y_high for point in series.points] == pytest.approx(np.sqrt(X) + 0.3, abs=0.02)
+
+
+def test_crossing_lines_make_no_marker():
+    figure, axes = new_chart()
+    axes.plot(X, X, "o-", markersize=4, linewidth=2, label="Rising")
+    axes.plot(X, 9 - X, "s-", markersize=4, linewidth=2, label="Falling")
+    figure.legend(loc="outside right")
+    assert_all_read(figure, axes)
+
+
+def test_translucent_markers_in_heaps_stay_one_series():
+    figure, axes = new_chart()
+    x, y = np.random.default_rng(4).normal(0, 1, (2, 90))
+    axes.plot(x, y, "o", alpha=0.5, markeredgewidth=0)
+    (series,) = only_panel(figure).series
+    assert len(series.points) == pytest.approx(90, abs=12)
+
+
+def test_neighbours_and_grid_lines_are_not_error_bars():
+    figure, axes = new_chart()
+    for step, name in enumerate(["Low", "Middle", "High"]):
+        axes.plot(X, X + 0.3 * step, "D-", label=name)
+    axes.grid(linestyle="--")
+    axes.legend()
+    points = [point for series in assert_all_read(figure, axes).values() for point in series.points]
+    assert {(point.y_low, point.y_high) for point in points} == {(None, None)}
+
+
+def test_a_line_over_bars_is_read_and_hatching_is_not():
+    figure, axes = new_chart()
+    axes.bar(X, 10 + X, color="white", edgecolor="C2", hatch="//", label="Sales")
+    axes.plot(X, 26 - X**2 / 4, "o-", color="C3", label="Margin")
+    figure.legend(loc="outside right")
+    series = by_name(only_panel(figure))
+    assert set(series) == {"Sales", "Margin"}
+    assert_points(series["Margin"], axes, X, 26 - X**2 / 4)

@@ -1,0 +1,113 @@
+import io
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image, ImageDraw
+
+import digitizer
+from tests.drawing import new_chart, saved
+from tests.reading import assert_points, by_name, only_panel
+
+RANDOM = np.random.default_rng(0)
+FIELD = np.add.outer(np.sin(np.linspace(0, 5, 30)), np.cos(np.linspace(0, 4, 30)))
+GROUPS = [RANDOM.normal(mean, 1, 80) for mean in (2, 4, 3, 5)]
+X, Y = [0, 2, 4, 6, 8, 10], [10, 34, 27, 55, 48, 80]
+
+
+def polar(figure):
+    figure.add_subplot(projection="polar").plot(np.linspace(0, 6, 40), np.linspace(1, 4, 40), "o-")
+
+
+def solid(figure):
+    figure.add_subplot(projection="3d").scatter(*np.random.default_rng(1).uniform(0, 10, (3, 30)))
+
+
+UNSUPPORTED = {
+    "pie": lambda figure: figure.subplots().pie(
+        [3, 5, 2], labels=["Rye", "Oats", "Rice"], autopct="%d%%"
+    ),
+    "heat map": lambda figure: figure.colorbar(figure.subplots().imshow(FIELD)),
+    "filled contours": lambda figure: figure.subplots().contourf(FIELD),
+    "contours": lambda figure: figure.subplots().contour(FIELD),
+    "box": lambda figure: figure.subplots().boxplot(GROUPS),
+    "filled box": lambda figure: figure.subplots().boxplot(GROUPS, patch_artist=True),
+    "violin": lambda figure: figure.subplots().violinplot(GROUPS),
+    "polar": polar,
+    "3D": solid,
+}
+
+
+@pytest.mark.parametrize("kind", UNSUPPORTED)
+@pytest.mark.parametrize("file", ["png", "pdf"])
+def test_other_kinds_of_chart_give_no_numbers(kind, file):
+    figure = Figure(figsize=(5, 3.5), layout="constrained")
+    UNSUPPORTED[kind](figure)
+    panels = digitizer.digitize(saved(figure, file)).panels
+    assert [(panel.status, panel.series) for panel in panels] == [("failed", ())] * len(panels)
+
+
+def test_erased_tick_labels_fail_until_the_hint_gives_them():
+    figure, axes = new_chart()
+    axes.plot(X, Y, "o-")
+    axes.set_xticks(X, [""] * 6)
+    axes.set_yticks([20, 40, 60, 80], [""] * 4)
+    panel = only_panel(figure)
+    assert (panel.status, panel.series) == ("failed", ())
+    said = " ".join(warning.message for warning in panel.warnings)
+    assert "--x-ticks" in said
+    assert "--y-ticks" in said
+
+    (series,) = only_panel(figure, x_ticks=X, y_ticks=[20, 40, 60, 80]).series
+    assert_points(series, axes, X, Y)
+
+
+def test_a_legend_entry_without_its_series_is_not_ok():
+    figure, axes = new_chart()
+    axes.plot(X, Y, "o-", label="Drawn")
+    axes.plot([], [], "s-", label="Absent")
+    axes.legend()
+    panel = only_panel(figure)
+    assert (panel.status, [warning.code for warning in panel.warnings]) == (
+        "review",
+        ["missing-series"],
+    )
+
+
+def test_ink_that_no_series_explains_is_marked():
+    figure, axes = new_chart()
+    axes.plot(X, Y, "o-", color="#1f77b4")
+    picture = Image.open(io.BytesIO(saved(figure))).convert("RGB")
+    blot = (120, 40, 200, 90)
+    ImageDraw.Draw(picture).ellipse(blot, fill="#1f77b4")
+    (panel,) = digitizer.digitize(picture).panels
+    assert panel.status == "review"
+    assert any(warning.box and warning.box.contains(160, 65) for warning in panel.warnings)
+
+
+def test_a_heap_of_markers_is_not_ok():
+    figure, axes = new_chart()
+    axes.plot(*np.random.default_rng(2).normal(0, 1, (2, 3000)), "o", markersize=4)
+    assert only_panel(figure).status != "ok"
+
+
+def test_a_colour_hint_names_a_series():
+    figure, axes = new_chart()
+    axes.plot(X, Y, "o-", color="#d62728")
+    axes.plot(X, Y[::-1], "o-", color="#2ca02c")
+    assert only_panel(figure).status == "review"
+    panel = only_panel(figure, color={"Up": "#d62728", "Down": "#2ca02c"})
+    assert panel.status == "ok"
+    assert_points(by_name(panel)["Down"], axes, X, Y[::-1])
+
+
+@pytest.mark.parametrize("file", ["png", "pdf"])
+def test_a_crop_keeps_one_panel_where_it_was(file):
+    figure, (left, right) = new_chart(1, 2, size=(8, 3))
+    left.plot(X, Y, "o-")
+    right.plot(X, Y[::-1], "s-")
+    (whole,) = digitizer.digitize(saved(figure, file)).figures
+    width, height = whole.size
+    (panel,) = digitizer.digitize(saved(figure, file), crop=(width / 2, 0, width, height)).panels
+    assert_points(panel.series[0], right, X, Y[::-1])
+    assert panel.box == pytest.approx(whole.panels[1].box, abs=1)
