@@ -81,8 +81,8 @@ def _marker_cells(spots: Spots, shape: tuple[int, ...], factor: float) -> Array:
 
 
 def _sure_cores(core: Array) -> Array:
-    parts: Array
-    count, parts = cv2.connectedComponents((core >= CORE_LEVEL).view(np.uint8))
+    count, numbered = cv2.connectedComponents((core >= CORE_LEVEL).view(np.uint8))
+    parts = np.asarray(numbered, np.int32)
     sure = np.zeros(count, bool)
     sure[parts[core >= SURE_CORE_LEVEL]] = True
     return np.asarray(sure[parts])
