@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from digitizer.geometry import Box
@@ -18,29 +17,37 @@ CROWD = 4  # more markers than this in a swatch are data behind it
 
 
 def sample_shapes(shapes: Sequence[Shape], swatch: Box) -> list[Shape]:
-    """What lies in a swatch, but not data that merely passes behind it off its middle."""
-    room, middle = swatch.grown(1), swatch.centre[1]
+    """What lies in a swatch, but not the data that shows behind it."""
+    room = swatch.grown(1)
     within = [
         shape
         for shape in shapes
         if shape.box.top < room.bottom and encloses(room, shape.box.intersection(shape.path.clip))
     ]
-    centred = [s for s in within if abs(s.box.centre[1] - middle) < 0.1 * swatch.height + 1]
-    main = max(centred, key=lambda s: (round(s.box.width / room.width, 1), s.order), default=None)
-    if main is None:
-        return within
-    # Some programs paint the sample's marker long after its line, with those of the series.
-    late = (
-        [
-            s
-            for s in centred
-            if s.paint.color == main.paint.color and math.dist(s.box.centre, main.box.centre) < 1
-        ]
-        if not main.closed
-        else []
+    if not within:
+        return []
+    main = max(within, key=lambda s: (round(min(s.box.width / room.width, 1), 1), s.order))
+    x, y = main.box.centre
+    in_turn = (
+        1 if main.closed and len(within) > CROWD and not _is_patch(main, room) else PAINTED_TOGETHER
     )
-    in_turn = 1 if main.closed and len(centred) > CROWD else PAINTED_TOGETHER
-    return [shape for shape in within if abs(shape.order - main.order) <= in_turn or shape in late]
+
+    def belongs(shape: Shape) -> bool:
+        is_in_line = abs(shape.box.centre[1] - y) < 1
+        # Some programs paint the sample's marker long after its line, with those of the series.
+        is_own = (
+            is_in_line
+            and abs(shape.box.centre[0] - x) < 1
+            and shape.paint.color == main.paint.color
+        )
+        earliest = -in_turn if is_in_line or not shape.closed else -2
+        return earliest <= shape.order - main.order <= in_turn or (is_own and not main.closed)
+
+    return list(filter(belongs, within))
+
+
+def _is_patch(shape: Shape, room: Box) -> bool:
+    return shape.is_rectangle and shape.box.area > 0.5 * room.area
 
 
 def look_of(shapes: Sequence[Shape], text_height: float) -> Look | None:

@@ -149,3 +149,18 @@ def test_ranges_with_no_points_keep_the_panel_from_ok():
     axes.plot(XS, YS)
     axes.vlines(np.arange(10) + 0.4, np.arange(10) / 5, np.arange(10) / 3 + 1, color="red")
     assert [warning.code for warning in panel_of(figure).warnings] == ["unexplained-paths"]
+
+
+def test_a_marker_just_behind_its_own_legend_sample_is_kept():
+    figure, axes = new_chart()
+    axes.set(xlim=(0, 10), ylim=(0, 10))
+    (plotted,) = axes.plot(XS, YS, "s-", label="run", markersize=9)
+    legend = axes.legend(loc="upper center")
+    figure.draw_without_rendering()
+    sample = legend.legend_handles[0]
+    end = sample.get_transform().transform(sample.get_xydata()[0]) + np.array([5, -2])
+    x, y = axes.transData.inverted().transform(end)
+    plotted.set_data([1, 3, x, 7], [2, 6, y, 4])
+    plotted.set_markersize(3)
+    (series,) = panel_of(figure).series
+    assert series.y == exactly([2, 6, y, 4])
