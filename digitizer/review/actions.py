@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import get_args
 
 from digitizer.errors import UsageError
@@ -14,7 +15,7 @@ from digitizer.review import axes, points, series
 from digitizer.review.measuring import AXES, SIDES, AxisName, is_usable
 from digitizer.review.points import End, Pixel, Place
 from digitizer.review.rereading import Rereader
-from digitizer.review.tracing import followed, traced
+from digitizer.review.tracing import binned, followed, matched, matched_to_legend, traced
 
 _UNACCEPTED = PanelWarning("unaccepted-edits", "it was edited, and not yet accepted")
 _VECTOR_RESOLUTION = 0.02
@@ -218,6 +219,19 @@ def _trace(order: Order) -> Panel:
     return points.with_series(order.panel, number, replace(found, name=name))
 
 
+def _match(order: Order) -> Panel:
+    return series.put(order.panel, matched(order.rereader(), order.panel, order.pixel("at")))
+
+
+def _match_legend(order: Order) -> Panel:
+    return reduce(series.put, matched_to_legend(order.rereader(), order.panel), order.panel)
+
+
+def _bins(order: Order) -> Panel:
+    found = binned(order.rereader(), order.panel, order.pixel("from"), order.pixel("to"))
+    return series.append(order.panel, found)
+
+
 def _follow(order: Order) -> Panel:
     """Without a series, the line starts a curve."""
     panel, number = order.panel, order["series"].optional(order.series_in)
@@ -232,6 +246,7 @@ _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
     "name-panel": lambda o: replace(o.panel, title=o.text.strip() or None),
     "set-frame": _set_frame,
     "read-again": lambda o: o.rereader().read(o.panel),
+    "leave-out": lambda o: o.rereader().read(o.panel, without=o.box),
     "correct-tick": _correct_tick,
     "move-tick": _move_tick,
     "set-scale": _set_scale,
@@ -250,6 +265,9 @@ _PANEL_EDITS: dict[str, Callable[[Order], Panel]] = {
     "reassign-points": lambda o: series.reassign(o.panel, o.places, o["to"].optional(o.series_in)),
     "trace": _trace,
     "follow": _follow,
+    "match": _match,
+    "match-legend": _match_legend,
+    "bins": _bins,
     "rename-series": lambda o: series.rename(o.panel, o.series, o.text),
     "merge-series": lambda o: series.merge(o.panel, o.several_series, o.series_in(o["to"])),
     "align-series": lambda o: series.align(o.panel, o.series, o.series_in(o["to"])),

@@ -45,6 +45,16 @@ class Setting:
         swatches = (entry.swatch for legend in self.legends for entry in legend.entries)
         return [*swatches, *self.plot.insets]
 
+    def without(self, box: Box) -> Setting:
+        """As if the box held no ink, legend or label."""
+        plot = replace(self.plot, insets=(*self.plot.insets, box))
+        return Setting(
+            plot,
+            [plot if other is self.plot else other for other in self.plots],
+            [legend for legend in self.legends if not box.contains(*legend.box.centre)],
+            [word for word in self.free_words if not box.contains(*word.box.centre)],
+        )
+
 
 class Rereader:
     """Looks at one figure once, however many panels and series are then read from it."""
@@ -75,9 +85,11 @@ class Rereader:
         is_ready = is_usable(shared.x) and is_usable(shared.y)
         return self.read(shared) if is_ready and (lacks_names or shared != panel) else shared
 
-    def read(self, panel: Panel) -> Panel:
+    def read(self, panel: Panel, without: Box | None = None) -> Panel:
         """The panel with its series read anew, inside its box and against its axes."""
         view, around = self.view, self.setting(panel)
+        if without:
+            around = around.without(without.scaled(view.scale))
         read, _ = read_panel(
             view, around.plot, around.plots, around.legends, around.free_words, self._options
         )

@@ -46,6 +46,14 @@ def append(panel: Panel, series: Series) -> Panel:
     return replace(panel, series=(*panel.series, replace(series, name=name)))
 
 
+def put(panel: Panel, series: Series) -> Panel:
+    """Adds a series, in place of one that has its name."""
+    names = [other.name for other in panel.series]
+    if series.name in names:
+        return with_series(panel, names.index(series.name), series)
+    return append(panel, series)
+
+
 def merge(panel: Panel, numbers: Collection[int], target: int) -> Panel:
     """The target keeps its name, look and axis. A point that it already has is not doubled."""
     places = [(n, index) for n in numbers for index in range(len(panel.series[n].points))]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from digitizer.colors import distance, to_hex
@@ -16,14 +18,17 @@ from digitizer.model import Panel, Series
 from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
 from digitizer.pixels.markers import SURE_SCORE, markers_in
 from digitizer.pixels.shades import distances
+from digitizer.review.binning import bin_tops
 from digitizer.review.following import path_between
-from digitizer.review.points import Pixel
+from digitizer.review.matching import example_at, matches
+from digitizer.review.points import Pixel, in_order, point_at
 from digitizer.review.rereading import Rereader, Setting
 from digitizer.series.naming import name_traces
 from digitizer.views import View
 
 _AIM = 0.2  # text heights by which a click may miss the ink
 _REACH = 0.8  # and by which a traced series may pass the click
+_NEAR = 4.0  # and around a clicked marker, enough to tell it from the paper
 _OTHER_COLOR = 30.0  # in Lab units
 
 
@@ -53,6 +58,63 @@ def followed(rereader: Rereader, panel: Panel, start: Pixel, end: Pixel) -> tupl
     tint = _tint_at(ink, ends[1])
     path = path_between(ink, tint, *ends) / view.scale
     return [(x, y) for x, y in path.tolist()], to_hex(ink.color_of(tint))
+
+
+def binned(rereader: Rereader, panel: Panel, start: Pixel, end: Pixel) -> Series:
+    """The histogram that has a bin whose top runs from one click to the other."""
+    view = rereader.view
+    ink = _ink_of(view, panel, rereader.setting(panel).covered)
+    (left, first), (right, second) = _in_scene(view, start), _in_scene(view, end)
+    tint = _tint_at(ink, ((left + right) / 2, (first + second) / 2))
+    tops = bin_tops(ink, tint, panel.box.scaled(view.scale), (left, right))
+    return _series_at(panel, Series("", "bars", (), color=to_hex(ink.color_of(tint))), tops, view)
+
+
+def matched(rereader: Rereader, panel: Panel, click: Pixel) -> Series:
+    """The markers like the one clicked. One that is clicked in a legend gives them its name."""
+    view, around = rereader.view, rereader.setting(panel)
+    at, aim = _in_scene(view, click), _AIM * view.scene.text_height
+    entries = (entry for legend in around.legends for entry in legend.entries)
+    name = next((entry.name for entry in entries if entry.swatch.distance_to(*at) <= aim), "")
+    return replace(_like(view, panel, _ink_of(view, panel, around.covered), at), name=name)
+
+
+def matched_to_legend(rereader: Rereader, panel: Panel) -> list[Series]:
+    """A series for each legend entry that shows a lone marker, of which the panel has some."""
+    view, around = rereader.view, rereader.setting(panel)
+    ink, found = _ink_of(view, panel, around.covered), []
+    for legend in legends_of(around.plot, around.plots, around.legends):
+        for entry in legend.entries:
+            swatch = Ink(view.scene, view.pixels.maps, entry.swatch.grown(_NEAR * ink.unit))
+            with suppress(UsageError):
+                at = _inside_marker(swatch, entry.swatch)
+                found.append(replace(_like(view, panel, ink, at), name=entry.name))
+    if not found:
+        raise UsageError("no lone marker of a legend was found in the panel; click one with Match")
+    return found
+
+
+def _inside_marker(ink: Ink, swatch: Box) -> Pixel:
+    """Where a swatch has the most ink. Its middle may be a hole, or a gap between two markers."""
+    rows, columns = inside = ink.local(swatch).slices()
+    _, _, _, (x, y) = cv2.minMaxLoc(cv2.blur(ink.contrast[inside], (3, 3)))
+    return x + columns.start + ink.origin[0] + 0.5, y + rows.start + ink.origin[1] + 0.5
+
+
+def _like(view: View, panel: Panel, ink: Ink, at: Pixel) -> Series:
+    near = Ink(view.scene, view.pixels.maps, Box(*at, *at).grown(_NEAR * ink.unit))
+    tint = _tint_at(near, at)
+    example, color = example_at(near, tint, at), near.color_of(tint)
+    centres = matches(ink, ink.tint_of(color), example, panel.box.scaled(view.scale))
+    return _series_at(panel, Series("", "points", (), color=to_hex(color)), centres, view)
+
+
+def _series_at(panel: Panel, series: Series, places: Array, view: View) -> Series:
+    if not len(places):
+        raise UsageError("nothing like that was found in the panel")
+    alone = replace(panel, series=())  # or a bar would stand on those of other series
+    points = (point_at(alone, series, (x, y)) for x, y in (places / view.scale).tolist())
+    return in_order(panel, replace(series, points=tuple(points)))
 
 
 def _in_scene(view: View, pixel: Pixel) -> Pixel:

@@ -96,3 +96,13 @@ def test_markers_that_the_readers_pass_over_are_traced_by_their_colour(chart, mo
     held = chart.series("Birch", X[:2], LINES["Birch"][:2])
     (panel,) = Visitor.at(chart, chart.panel(held)).edit("trace", at=chart.at(4, 15))
     assert_points(panel.series[1], chart.axes, X[2:], LINES["Birch"][2:])
+
+
+def test_what_is_left_out_is_not_read():
+    figure, axes = blank_chart()
+    axes.plot(X, LINES["Alder"], "o", color=COLORS["Alder"])
+    axes.plot([0.6, 1.1, 1.6], [80, 90, 75], "o", color=COLORS["Alder"])
+    chart = Drawn(figure, axes)
+    box = corners(chart.at(0.3, 96), chart.at(2, 68))
+    (series,) = Visitor.at(chart, chart.panel()).edit("leave-out", **box)[0].series
+    assert_points(series, axes, X, LINES["Alder"])

@@ -7,6 +7,10 @@ import { currentPanel, pointAt, select, state, update } from "./state.js";
 
 const SLOW = {
   trace: "Tracing…",
+  match: "Matching…",
+  "match-legend": "Matching…",
+  bins: "Reading the bins…",
+  "leave-out": "Reading the panel…",
   follow: "Following the line…",
   "add-panel": "Reading the panel…",
   "read-again": "Reading the panel…",

@@ -51,6 +51,14 @@ function starter() {
   return menu("New series", choices, "", start, { className: "plain quiet" });
 }
 
+function matcher() {
+  return button("Match legend", () => edit("match-legend"), {
+    className: "plain quiet",
+    title: "Find the markers of each legend entry anew",
+    disabled: !currentPanel(),
+  });
+}
+
 /** Stray ink comes as series without a name, often many. */
 function sweeper(all) {
   const series = [...all.keys()].filter((number) => /^series \d+$/.test(all[number].name));
@@ -85,7 +93,7 @@ watch(["sheet", "panel"], () => {
   fill(
     byId("series"),
     all.map(line),
-    element("div", { className: "buttons" }, starter(), sweeper(all)),
+    element("div", { className: "buttons" }, starter(), matcher(), sweeper(all)),
   );
 });
 watch(["sheet", "panel", "series"], () => {

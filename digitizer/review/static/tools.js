@@ -34,6 +34,18 @@ export const TOOLS = {
     hint: "Click a missed series, where it stands alone.",
     click: trace,
   },
+  match: {
+    name: "Match",
+    key: "m",
+    hint: "Click a marker that stands alone, in the plot or the legend, to find all like it. Escape stops.",
+    click: match,
+  },
+  bins: {
+    name: "Bins",
+    key: "h",
+    hint: "Click the two top corners of one bin of a histogram.",
+    click: markBin,
+  },
   follow: {
     name: "Follow",
     key: "l",
@@ -51,6 +63,12 @@ export const TOOLS = {
     key: "f",
     hint: "Drag a box around this panel's plot area. Only what lies in it is traced.",
     box: (corners) => edit("set-frame", corners).then(putDown),
+  },
+  without: {
+    name: "Leave out",
+    key: "w",
+    hint: "Drag a box around a legend, note or inset that misleads; the panel is read again without it.",
+    box: (corners) => edit("leave-out", corners).then(putDown),
   },
   panel: {
     name: "Add panel",
@@ -99,6 +117,19 @@ async function trace(at) {
   if (!(await edit("trace", { at, series }))) return;
   if (series === undefined) selectLastSeries();
   else putDown();
+}
+
+async function match(at) {
+  const count = currentPanel().series.length;
+  if ((await edit("match", { at })) && currentPanel().series.length > count) selectLastSeries();
+}
+
+async function markBin(to) {
+  const from = state.gesture?.from;
+  update({ gesture: from ? null : { kind: "clicks", from: to } });
+  if (!from || !(await edit("bins", { from, to }))) return;
+  putDown();
+  selectLastSeries();
 }
 
 async function follow(to) {
