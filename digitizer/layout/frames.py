@@ -57,7 +57,8 @@ def _is_spent(run: Run, spent: set[int]) -> bool:
 
 def _is_credible(frame: Frame, survey: Survey) -> bool:
     """Weak labels, or what may be a table, need some ink that is neither text nor rules."""
-    sure = frame.score >= SURE_SCORE and survey.text_share(frame.box) < TABLE_TEXT
+    strong = frame.score >= SURE_SCORE or any(run.is_proven for run in frame.own_runs)
+    sure = strong and survey.text_share(frame.box) < TABLE_TEXT
     return sure or survey.ink_share(frame.box) > LEAST_INK
 
 

@@ -27,9 +27,11 @@ def fitted_box(frame: Frame, frames: Sequence[Frame], survey: Survey) -> Box:
         run, other = frame.run(level), frame.run(not level)
         ends = list(along(box, level))
         for which, outwards in ((0, -1), (1, 1)):
-            labelled = other and other.facing == -outwards and other.spine is not None
-            if run and not labelled and _is_open(box, run, which, survey):
-                room = Span(*sorted((ends[which], ends[which] + outwards * run.step)))
+            if run and _is_open(box, run, which, survey):
+                depth = run.step
+                if other and other.facing == -outwards:  # no farther than the other axis's labels
+                    depth = min(depth, max(outwards * (other.inner - ends[which]), 0))
+                room = Span(*sorted((ends[which], ends[which] + outwards * depth)))
                 strip = box_of(room, across(box, level), level)
                 ends[which] += outwards * _ink_beyond(strip, level, outwards, others, survey)
         box = box_of(Span(*ends), across(box, level), level)

@@ -195,7 +195,7 @@ def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:
     # A spine that ends at a label may be trimmed to its ticks, short of the plot's end.
     trimmed = min(abs(other.places.pixels[end] - run.edge) for end in (0, -1)) < gap + unit / 2
     allowed = 1.5 * unit + (other.step if other.spine is None else other.step / 2 * trimmed)
-    cost += (0.4 if other.spine is None else 1.0) * max(gap - allowed, 0) / unit
+    cost += (0.4 if other.spine is None else 1.6) * max(gap - allowed, 0) / unit
     return cost + 0.3 * abs(run.edge - run.inner) / unit
 
 

@@ -20,9 +20,9 @@ from digitizer.layout.wrapping import (
     merged,
     mostly_numbers,
     parted,
+    rejoined,
     stacked,
     with_strays,
-    with_whole_dates,
     without_doubles,
 )
 from digitizer.scales.labels import Scale
@@ -136,7 +136,7 @@ def _run_of(stretch: Stretch, bearing: Bearing, others: Sequence[Word]) -> Run |
     groups = stacked(words, level)
     labels = [merged(group) for group in groups]
     labels = without_doubles(
-        parted(with_whole_dates(labels), classes[:1] + classes[1:][-1:]) if level else labels, level
+        parted(rejoined(labels), classes[:1] + classes[1:][-1:]) if level else labels, level
     )
     places = find_places(labels, bearing, classes, extent)
     if (len(labels) == 1 and not places.marked) or np.diff(places.pixels).min(initial=9) < 1:

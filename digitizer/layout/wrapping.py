@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from digitizer.layout.marks import slanted
 from digitizer.scales.numerals import numerals
 
 LINE_GAP = 0.95  # text heights between the lines of one label, at most
+WORD_GAP = 0.7
 LINE_PITCH = 2.1
 MOST_LINES = 4
 _ISO_DATE = re.compile(r"[12][0-9]{3}(-[0-9]{2}){1,2}")
@@ -38,16 +40,27 @@ def without_doubles(labels: Sequence[Word], level: bool) -> list[Word]:
     return kept
 
 
-def with_whole_dates(labels: Sequence[Word]) -> list[Word]:
-    """Level labels, with `2023 −03 −16` as one again where it was taken for three numbers."""
-    whole = [labels[0]]
-    for label in labels[1:]:
-        last, text = whole[-1], f"{whole[-1].text}{label.text}".replace("−", "-")
-        if label.box.left - last.box.right < 0.6 * last.height and _ISO_DATE.fullmatch(text):
-            whole[-1] = replace(merged([last, label]), text=text)
-        else:
-            whole.append(label)
-    return whole
+def rejoined(labels: list[Word]) -> list[Word]:
+    """Level labels, with those that were read in parts as one: a date, or a name with a space."""
+    index = 0
+    while index + 1 < len(labels):
+        first, second = labels[index : index + 2]
+        if 0 <= second.box.left - first.box.right < WORD_GAP * first.height:
+            whole, date = merged([first, second]), (first.text + second.text).replace("−", "-")
+            is_date = _ISO_DATE.fullmatch(date)
+            trial = [*labels[:index], replace(whole, text=date) if is_date else whole]
+            trial += labels[index + 2 :]
+            if is_date or (not mostly_numbers(labels) and _scatter(trial) < _scatter(labels) / 3):
+                labels = trial
+                continue
+        index += 1
+    return labels
+
+
+def _scatter(labels: Sequence[Word]) -> float:
+    """How unevenly level labels are spaced, as a share of their step. Endless if too few."""
+    gaps = np.diff([label.box.centre[0] for label in labels])
+    return float(np.ptp(gaps) / max(gaps.mean(), 1)) if len(gaps) > 1 else math.inf
 
 
 def merged(lines: Sequence[Word]) -> Word:

@@ -116,7 +116,7 @@ def in_one_unit(labels: Sequence[Sequence[Numeral]]) -> tuple[list[list[Numeral]
         return [[_held_to(n, usual) for n in options] for options in labels], usual or None
     converted = [
         [
-            replace(n, value=n.value * factor, grain=n.grain * factor)
+            replace(n, value=tidy(n.value * factor), grain=n.grain * factor)
             for n in options
             if (factor := _factor(n.unit, base)) is not None
         ]

@@ -216,3 +216,12 @@ def test_a_log_axis_keeps_to_its_grid_and_not_to_the_minor_ticks_beside_it(scene
     axes.grid()
     (plot,) = find_plots(scene_of(figure))
     assert measures(plot, axes)
+
+
+def test_two_hollow_bars_make_a_plot_though_they_are_only_lines():
+    figure, axes = new_chart()
+    axes.bar(["LP", "HP"], [3, 15], fill=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(bottom=False)
+    (plot,) = find_plots(seen_scene(figure))
+    assert names(plot.x) == ["LP", "HP"]

@@ -172,3 +172,15 @@ def test_dates_without_a_year_say_so():
 
 def test_labels_rounded_past_telling_say_so():
     assert codes(read_scale(labelled("1k 1k 2k 2k 2k"))) == ["unread-tick"]
+
+
+def test_a_word_before_many_numbers_is_their_unit_but_before_a_few_names_categories():
+    many = read_scale(labelled([f"week {count}" for count in range(12)])).axis
+    assert (many.scale, many.unit, many.ticks[3].value) == ("linear", "week", 3)
+    assert read_scale(labelled(["week 1", "week 2", "week 3"])).axis.scale == "category"
+
+
+def test_a_few_marks_do_not_pass_for_the_pattern_of_a_log_axis():
+    labels = labelled("10⁰ 10⁻⁵ 10⁻¹⁰ 10⁻¹⁵", [44, 264, 484, 704])
+    scale = read_scale(labels, Marks((44.0, 51.9, 264.0, 484.0, 704.0, 748.0)))
+    assert [tick.pixel for tick in scale.axis.ticks] == pytest.approx([44, 264, 484, 704])
