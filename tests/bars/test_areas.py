@@ -53,3 +53,12 @@ def test_translucent_histograms_keep_their_own_bins(legend):
         found = [point for point in points if point.y > 2.5]
         assert [p.y for p in found] == pytest.approx(counts[clear], abs=1.5)
         assert [p.x for p in found] == pytest.approx((edges[1:] + edges[:-1])[clear] / 2, abs=0.04)
+
+
+def test_translucent_areas_under_lines_are_left_to_the_line_reader():
+    _, axes = new_chart()
+    for centre in (4, 6):
+        heights = 0.4 + np.exp(-((X - centre) ** 2) / 4)
+        axes.plot(X, heights)
+        axes.fill_between(X, heights, alpha=0.25)
+    assert staged(axes).read().traces == ()

@@ -104,6 +104,9 @@ def _is_lined(stand: Stand, layer: Layer) -> bool:
 def _bins(stand: Stand, layer: Layer) -> list[Mark]:
     """The layer as a histogram, if its edge is a flight of steps."""
     heights = _mended(layer.ends, 5).round().astype(np.int16)
+    is_steep = np.abs(heights[6:] - heights[:-6]) > 4
+    if is_steep.any() and np.mean(np.diff(heights)[3:-2][is_steep] == 0) < 0.5:
+        return []  # steps are level between their risers, and a slope is not
     marks = []
     for slot in find_slots(Profile.plain(heights)):
         end = stand.base + float(np.median(layer.ends[round(slot.left) : round(slot.right)]))

@@ -99,6 +99,8 @@ def _is_staircase(stand: Stand, inked: Mask, slots: Sequence[Slot], tops: Sequen
     """Whether risers join the treads to each other, and the outer ones to the axis."""
     if len(set(tops)) < FEWEST_RISERS - 1 or sum(slot.regular for slot in slots) < FEWEST_RISERS:
         return False
+    if slots[0].width <= stand.thickest_line:
+        return False  # slices of a curve, of its markers or of their caps
     reach = stand.thickest_line // 2 + 1
 
     def is_joined(side: float, a: int, b: int) -> bool:
@@ -112,7 +114,11 @@ def _is_staircase(stand: Stand, inked: Mask, slots: Sequence[Slot], tops: Sequen
     ]
     ends = (slots[0].left, tops[0]), (slots[-1].right, tops[-1])
     comes_down = all(top < FOOT * max(tops) or is_joined(x, 2, top) for x, top in ends)
-    return bool(comes_down and len(joints) >= FEWEST_RISERS - 2 and np.mean(joints) >= JOINED)
+    return bool(
+        comes_down
+        and len(joints) >= max(FEWEST_RISERS - 2, len(slots) / 5)
+        and np.mean(joints) >= JOINED
+    )
 
 
 def _mark(stand: Stand, slot: Slot, top: int) -> Mark:

@@ -112,8 +112,10 @@ def _are_steps(heights: Array, slots: Sequence[Slot]) -> bool:
         )
     )
     clear = rises > 2 * LEVEL
+    if clear.mean() < 0.15:  # a gentle slope has no clear rise either, but is level only in slices
+        return slots[0].width > 4 * NARROWEST
     # A side that falls inside a pixel spreads its step over two.
-    return bool(not clear.any() or np.mean(jumps.max(axis=1)[clear] > 0.6 * rises[clear]) > 0.5)
+    return bool(np.mean(jumps.max(axis=1)[clear] > 0.6 * rises[clear]) > 0.5)
 
 
 def _runs(heights: Array) -> list[Span]:
