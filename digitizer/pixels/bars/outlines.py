@@ -114,11 +114,7 @@ def _is_staircase(stand: Stand, inked: Mask, slots: Sequence[Slot], tops: Sequen
     ]
     ends = (slots[0].left, tops[0]), (slots[-1].right, tops[-1])
     comes_down = all(top < FOOT * max(tops) or is_joined(x, 2, top) for x, top in ends)
-    return bool(
-        comes_down
-        and len(joints) >= max(FEWEST_RISERS - 2, len(slots) / 5)
-        and np.mean(joints) >= JOINED
-    )
+    return bool(comes_down and len(joints) >= FEWEST_RISERS - 2 and np.mean(joints) >= JOINED)
 
 
 def _mark(stand: Stand, slot: Slot, top: int) -> Mark:

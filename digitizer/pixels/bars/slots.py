@@ -66,9 +66,11 @@ class Profile:
 
     def fill(self, lefts: Array, widths: Array, start: float, end: float) -> Array:
         """The mean colour of each part, between two shares of its width."""
-        first = (lefts + start * widths).astype(int).clip(0, len(self.heights) - 1)
-        last = (lefts + end * widths).astype(int).clip(first, len(self.heights) - 1) + 1
-        return np.asarray((self._sums[last] - self._sums[first]) / (last - first)[:, None])
+        first, last = (
+            (lefts + np.outer((start, end), widths)).clip(0, len(self.heights) - 1).astype(int)
+        )
+        sums = self._sums.take(last + 1, axis=0) - self._sums.take(first, axis=0)
+        return np.asarray(sums / (last + 1 - first)[:, None])
 
     @cached_property
     def _sums(self) -> Array:
@@ -157,11 +159,16 @@ def _common_width(
         if masses[fitting].sum() <= max(best[0] - AS_EXPECTED, 0.5) * masses.sum():
             continue
         lefts, widths = _parts(starts[fitting], lengths[fitting], counts[fitting])
-        level = _are_level(profile, lefts, widths)
-        needless = 1 - _parting(profile, edges, lefts, widths)
         shares = widths * weights[(lefts + widths / 4).astype(int)] / masses.sum()
-        merit = float(shares @ (level * (1 - NEEDLESS * needless)))
-        merit += AS_EXPECTED * any(0.85 * count <= len(lefts) <= count for count in expected)
+        bonus = AS_EXPECTED * any(0.85 * count <= len(lefts) <= count for count in expected)
+        # Each test can only lower the merit, so a width is dropped as soon as it cannot win.
+        if shares.sum() + bonus <= best[0]:
+            continue
+        shares *= _are_level(profile, lefts, widths)
+        if shares.sum() + bonus <= best[0]:
+            continue
+        needless = 1 - _parting(profile, edges, lefts, widths)
+        merit = float(shares @ (1 - NEEDLESS * needless)) + bonus
         if merit > best[0]:
             best = merit + WIDER_WINS, width
         if best[0] >= 1 + AS_EXPECTED * any(expected):
