@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Box
+from digitizer.masks import pixels_of
 from digitizer.perception import channels
 from digitizer.perception.channels import COARSE_CELL, DIRECTIONS, FINE_CELL
 from digitizer.perception.maps import Spots
@@ -55,7 +56,7 @@ def find_labels(outputs: Outputs, spots: Spots) -> list[Label]:
     distances, owners = cv2.distanceTransformWithLabels(
         (~cores).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_CCOMP
     )
-    rows, columns = np.nonzero((outputs.plane("text") >= TEXT_LEVEL) | cores)
+    rows, columns = pixels_of((outputs.plane("text") >= TEXT_LEVEL) | cores)
     order = np.argsort(owners[rows, columns], kind="stable")
     cells = np.column_stack([columns, rows])[order]
     groups = np.split(cells, np.flatnonzero(np.diff(owners[cells[:, 1], cells[:, 0]])) + 1)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Picture
+from digitizer.masks import blots_of
 from digitizer.perception.network import resized
 
 # Digit heights. The network reads best from LOW to HIGH, and knows them up to HIGHEST.
@@ -34,7 +35,7 @@ def guess_text_height(pixels: Picture) -> float:
     grey = cv2.cvtColor(resized(pixels, 1 / step), cv2.COLOR_RGB2GRAY)
     paper = np.full_like(grey, np.median(grey[::8, ::8]))
     ink = cv2.absdiff(grey, paper) > GLYPH_CONTRAST
-    stats = cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:]
+    stats = blots_of(ink)[2][1:]
     width, height, filled = stats[:, 2], stats[:, 3], stats[:, 4] / (stats[:, 2] * stats[:, 3])
     # Markers are as wide as high, and dashes are solid or thin.
     glyphs = (height >= 5) & (width > 0.4 * height) & (width < 0.85 * height)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Picture
+from digitizer.masks import pixels_of
 from digitizer.perception import channels
 from digitizer.perception.maps import Spots
 from digitizer.perception.network import Outputs, forward
@@ -80,7 +81,7 @@ def _looks(ink: Picture, centres: Array, sizes: Array) -> Array:
 def _highest_cells(heat: Array) -> tuple[Array, Array]:
     """Cells that no neighbour exceeds, off the border. Of two equal ones the first counts."""
     highest = cv2.dilate(heat, np.ones((3, 3), np.uint8))
-    rows, columns = np.nonzero(((heat == highest) & (heat >= FAINTEST_PEAK * 255))[1:-1, 1:-1])
+    rows, columns = pixels_of(((heat == highest) & (heat >= FAINTEST_PEAK * 255))[1:-1, 1:-1])
     rows, columns = rows + 1, columns + 1
     first = np.ones(len(rows), bool)
     for down, across in ((-1, -1), (-1, 0), (-1, 1), (0, -1)):

@@ -9,6 +9,7 @@ from digitizer.geometry import Array
 from digitizer.pixels.centreline import Line
 from digitizer.pixels.ink import Ink, sample
 from digitizer.pixels.paths import best_paths
+from digitizer.pixels.shades import squared_lengths
 
 _FAINTEST = 0.06  # the least opacity of a band
 _STRIDE = 3  # pixel columns between measurements
@@ -42,7 +43,7 @@ def _edge(tints: Array, tint: Array) -> Array | None:
     flat = cv2.medianBlur(tints, 5)  # takes out grid lines and other series' lines
     steps = flat[:, :-3] - flat[:, 3:]
     along = steps @ (tint / np.linalg.norm(tint))
-    aligned = np.clip(along / (np.linalg.norm(steps, axis=2) + 2), 0, 1) ** 8
+    aligned = np.clip(along / (np.sqrt(squared_lengths(steps)) + 2), 0, 1) ** 8
     evidence = aligned * np.minimum(along / 20, 1)
     (path,) = best_paths((0.05 - evidence)[:, None], np.full_like(evidence, 0.05)[:, None])
     columns, rows = path.T

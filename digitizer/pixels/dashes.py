@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
+from digitizer.masks import blots_of
 from digitizer.pixels.ink import Ink, sample
 from digitizer.pixels.shades import coverage
 
@@ -76,7 +77,7 @@ def dash_gaps(rows: Array, columns: Array, shape: tuple[int, int], unit: float) 
     """Where the short strokes among some pixels point, which is where their line goes on."""
     mask = np.zeros(shape, np.uint8)
     mask[rows, columns] = 1
-    count, labels, stats, centres = cv2.connectedComponentsWithStats(mask)
+    count, labels, stats, centres = blots_of(mask)
     label = labels[rows, columns]
     dx, dy = columns - centres[label, 0], rows - centres[label, 1]
     xx, xy, yy = (np.bincount(label, moment, count) for moment in (dx * dx, dx * dy, dy * dy))

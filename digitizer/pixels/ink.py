@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import cv2
@@ -11,6 +12,7 @@ import numpy as np
 from digitizer.findings import Scene
 from digitizer.geometry import Array, Box, Mask, Rgb
 from digitizer.perception.maps import InkMaps
+from digitizer.pixels.shades import squared_lengths
 
 # RGB to lightness and two colour differences. It is linear, so a blend of ink and paper stays
 # on the straight line between them. The differences are stretched to weigh as they look.
@@ -36,13 +38,23 @@ class Ink:
         self._scene = scene
         self.rgb = scene.pixels[self._slices]
         self.shape: tuple[int, int] = (self.rgb.shape[0], self.rgb.shape[1])
-        self.covered = np.zeros(self.shape, bool)
-        for cover in covered:
-            self.covered[self.local(cover).slices()] = True
+        self.covered = self._mask_of(covered)
         self.paper = self._paper()
         shift = -_TO_TINT @ self.paper
         self.tint = cv2.transform(self.rgb.astype(np.float32), np.c_[_TO_TINT, shift])
         self.contrast = _lengths(self.tint)
+
+    def covered_by(self, boxes: Sequence[Box]) -> Ink:
+        """The same ink under other covers. It shares the arrays that are already worked out."""
+        other = copy(self)
+        other.covered = self._mask_of(boxes)
+        return other
+
+    def _mask_of(self, boxes: Sequence[Box]) -> Mask:
+        mask = np.zeros(self.shape, bool)
+        for box in boxes:
+            mask[self.local(box).slices()] = True
+        return mask
 
     def part(self, whole: Array) -> Array:
         """This region of an array as large as the scene."""
@@ -123,7 +135,7 @@ class Ink:
 
 
 def _lengths(tints: Array) -> Array:
-    return cv2.sqrt(cv2.transform(tints * tints, np.ones((1, 3))))
+    return np.sqrt(squared_lengths(tints))
 
 
 def sample(array: Array, places: Array) -> Array:
@@ -133,9 +145,9 @@ def sample(array: Array, places: Array) -> Array:
     if not len(flat):
         return np.zeros(shape, np.float32)
     row = min(len(flat), 4096)  # remap takes no side longer than 32,767
-    x, y = grid = np.zeros((2, -(-len(flat) // row), row), np.float32)
-    np.subtract(flat.T, 0.5, out=grid.reshape(2, -1)[:, : len(flat)], casting="unsafe")
-    values = cv2.remap(array, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    grid = np.zeros((-(-len(flat) // row), row, 2), np.float32)
+    grid.reshape(-1, 2)[: len(flat)] = flat - 0.5
+    values = cv2.remap(array, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     return (
         values.reshape(-1, *array.shape[2:])[: len(flat)]
         .reshape(shape)

@@ -11,7 +11,7 @@ import numpy as np
 from digitizer.geometry import Array, Box
 from digitizer.perception.maps import MARKER_SHAPES, Spots
 from digitizer.pixels.ink import FAINTEST_INK, Ink, sample
-from digitizer.pixels.shades import shade_of
+from digitizer.pixels.shades import shade_of, squared_lengths
 
 _ANGLES = np.arange(16) * np.pi / 8
 
@@ -122,7 +122,7 @@ def _commonest(tints: Array, weights: Array) -> Array:
     best, result = np.full(len(tints), -1.0), np.zeros((len(tints), 3), np.float32)
     heaviest = np.argsort(-weights, axis=1, kind="stable")
     for seed in heaviest[:, 0:36:3].T:
-        near = weights * np.exp(-((shades - shades[rows, seed][:, None]) ** 2).sum(axis=2)) + 1e-9
+        near = weights * np.exp(-squared_lengths(shades - shades[rows, seed][:, None])) + 1e-9
         support = near.sum(axis=1)
         better = support > best
         result[better] = ((near[..., None] * tints).sum(axis=1) / support[:, None])[better]

@@ -13,17 +13,23 @@ def best_paths(across: Array, upright: Array) -> list[Array]:
     Both arrays are columns × maps × rows. `across` is the cost of entering a cell from the left,
     negative where there is evidence; `upright` is the cost of passing it upwards or downwards.
     """
+    # No path gains by going beyond the evidence.
+    seen = np.flatnonzero(across.min(axis=(1, 2)) < 0)
+    if not len(seen):
+        return [np.zeros((0, 2), int)] * across.shape[1]
+    across, upright = (costs[seen[0] : seen[-1] + 1] for costs in (across, upright))
     # A diagonal stroke may be climbed in either of the columns that it joins.
-    upright = np.concatenate([upright[:1], np.minimum(upright[1:], upright[:-1])])
-    climb = np.cumsum(upright, axis=2, dtype=np.float32)
-    totals = np.empty_like(across)
-    before = np.zeros_like(across[0])
-    for column, height in enumerate(climb):
+    climb = np.zeros(upright.shape, np.float32)
+    np.minimum(upright[1:], upright[:-1], out=climb[1:])
+    np.cumsum(climb, axis=2, out=climb)
+    totals = across.copy()
+    for before, height, total in zip(totals, climb[1:], totals[1:], strict=False):
+        before = np.minimum(before, 0)
         down = np.minimum.accumulate(before - height, axis=1) + height
         up = np.minimum.accumulate((before + height)[:, ::-1], axis=1)[:, ::-1] - height
-        totals[column] = np.minimum(down, up) + across[column]
-        before = np.minimum(totals[column], 0)
-    return [_traced_back(totals[:, k], climb[:, k]) for k in range(across.shape[1])]
+        total += np.minimum(down, up)
+    corner = np.array([seen[0], 0])
+    return [_traced_back(totals[:, k], climb[:, k]) + corner for k in range(across.shape[1])]
 
 
 def _traced_back(totals: Array, climb: Array) -> Array:

@@ -26,11 +26,22 @@ from digitizer.pixels.points import point_traces
 from digitizer.pixels.shadows import without_shadows
 from digitizer.pixels.swatch import Swatch, is_squat, read_swatch
 
+_MOST_BINS = 100
+
 
 class PixelReader:
     def __init__(self, scene: Scene, maps: InkMaps) -> None:
         self.scene, self.maps = scene, maps
         self._swatches: dict[Box, Swatch | None] = {}
+        self._latest: tuple[Box, Ink] | None = None
+
+    def ink_of(self, plot: Plot, covered: Sequence[Box]) -> Ink:
+        """The ink in and around a plot. The latest is kept, since verifying needs it again."""
+        if self._latest and self._latest[0] == plot.box:
+            return self._latest[1].covered_by(covered)
+        ink = Ink(self.scene, self.maps, plot.box.grown(self.scene.text_height), covered)
+        self._latest = plot.box, ink
+        return ink
 
     def style_of(self, swatch: Box) -> Style | None:
         found = self._swatch(swatch)
@@ -49,7 +60,7 @@ class PixelReader:
             return
         names = [word.box for key in keys for word in key.entry.words]
         not_data = [box.grown(1) for box in (*covered, *names)]
-        ink = Ink(self.scene, self.maps, plot.box.grown(self.scene.text_height), not_data)
+        ink = self.ink_of(plot, not_data)
         markers = markers_in(ink, plot.box.grown(ink.unit / 3))
 
         def beside(bars: Contents, markers: Markers) -> Contents:
@@ -59,6 +70,13 @@ class PixelReader:
             traces = [*bars.traces, *without_decoration(ink, plot, traces, bars.traces)]
             return replace(bars, traces=tuple(traces), guides=(*bars.guides, *guides))
 
+        if (
+            keys
+            and all(key.style.line for key in keys)
+            and not any(t.keys for t in bars.traces)
+            and any(len(t.marks) > _MOST_BINS for t in bars.traces)
+        ):
+            bars = Contents()  # the fill under the legend's curves
         has_areas = any(trace.kind == "curve" for trace in bars.traces)
         yield bars if has_areas else beside(bars, markers)
         if bars.traces:  # they may be shading behind the real series

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Box, Mask
+from digitizer.masks import pixels_of
 from digitizer.pixels.ink import FAINTEST_INK, LIKELY, Ink
 from digitizer.pixels.shades import coverage
 from digitizer.pixels.stencil import Stencil
@@ -24,7 +25,7 @@ class Search:
         self._ink, self._box = ink, box
         other = np.maximum(ink.part(ink.maps.whisker), ink.part(ink.maps.furniture)) > LIKELY
         other |= ink.covered | ink.lettered
-        self._rows, self._columns = np.nonzero((ink.relief > FAINTEST_INK) & ~other)
+        self._rows, self._columns = pixels_of((ink.relief > FAINTEST_INK) & ~other)
         self._tints = ink.tint[self._rows, self._columns]
 
     def markers_like(self, stencil: Stencil, explained: Mask) -> Array:
@@ -37,14 +38,14 @@ class Search:
         ink = np.zeros(self._ink.shape, np.float32)
         ink[self._rows[free], self._columns[free]] = own
         mass = cv2.boxFilter(ink, -1, shape.shape, normalize=False)
-        rows, columns = np.nonzero(mass[::2, ::2] > _LEAST_NEW * shape.sum())
+        rows, columns = pixels_of(mass[::2, ::2] > _LEAST_NEW * shape.sum())
         if not len(rows):
             return np.zeros((0, 2))
         near = Box(columns.min(), rows.min(), columns.max(), rows.max()).scaled(2).grown(len(shape))
         window = near.slices()
         merit = _merit(stencil, shape, ink[window], self._ink.relief[window], explained[window])
         apart = np.ones((round(0.7 * stencil.size) | 1,) * 2, np.uint8)
-        rows, columns = np.nonzero((merit > 0) & (merit >= cv2.dilate(merit, apart)))
+        rows, columns = pixels_of((merit > 0) & (merit >= cv2.dilate(merit, apart)))
         best = np.argsort(-merit[rows, columns])[:_MOST_FOUND]
         centres = np.c_[columns[best] + window[1].start, rows[best] + window[0].start] + 0.5
         return stencil.fitted(centres[[self._box.contains(x, y) for x, y in centres]])

@@ -21,14 +21,23 @@ _MOST_SAMPLES = 600
 HUE = np.array([1, 1, 1, 0.45])  # times a shade, makes its strength count for less
 
 
+def squared_lengths(vectors: Array) -> Array:
+    """Along the last axis. A product with ones is many times quicker than a sum of so few."""
+    return _dot(vectors * vectors, np.ones(vectors.shape[-1], np.float32))
+
+
+def _dot(vectors: Array, other: Array) -> Array:
+    return (vectors.reshape(-1, len(other)) @ other).reshape(vectors.shape[:-1])  # type: ignore[no-any-return]
+
+
 def shade_of(tints: Array) -> Array:
-    length = np.sqrt((tints * tints).sum(axis=-1, keepdims=True) + _NOISE**2)
+    length = np.sqrt(squared_lengths(tints)[..., None] + _NOISE**2)
     return np.concatenate([tints / length / _TURN, np.log(length) / _FADE], axis=-1)
 
 
 def distances(these: Array, those: Array) -> Array:
     """A row for each of `these`, a column for each of `those`."""
-    squares = (these**2).sum(axis=1)[:, None] + (those**2).sum(axis=1) - 2 * these @ those.T
+    squares = squared_lengths(these)[:, None] + squared_lengths(those) - 2 * these @ those.T
     return np.sqrt(np.maximum(squares, 0))  # type: ignore[no-any-return]
 
 
@@ -54,12 +63,12 @@ def commonest_tints(tints: Array, apart: float, least: float) -> Array:
 def coverage(tints: Array, ink: Array) -> Array:
     """How much of each pixel the ink covers: 0 for paper and for other inks."""
     length = math.hypot(*ink) + 1e-6
-    along = np.einsum("...i,i", tints, (ink / length).astype(np.float32))
-    across = np.maximum(np.einsum("...i,...i", tints, tints) - along**2, 0)
+    along = _dot(tints, (ink / length).astype(np.float32))
+    across = np.maximum(squared_lengths(tints) - along**2, 0)
     astray = across / (2 * _TURN * np.abs(along) + _NOISE / 2) ** 2
     share = along / length
     too_strong = (np.maximum(share - 1, 0) / _FADE) ** 2
-    return np.asarray(np.clip(share, 0, 1) * np.exp(-(astray + too_strong) / 2))
+    return np.asarray(share.clip(0, 1) * np.exp((astray + too_strong) / -2))
 
 
 def is_colored(tints: Array) -> Mask:

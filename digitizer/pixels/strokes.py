@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from digitizer.geometry import Array, Mask
+from digitizer.masks import pixels_of
 from digitizer.pixels.dashes import dash_gaps
 from digitizer.pixels.ink import LIKELY, Ink
 from digitizer.pixels.paths import best_paths
@@ -77,7 +78,7 @@ def find_palette(ink: Ink, key_tints: Sequence[Array], excluded: Mask) -> Palett
 
 def _line_pixels(ink: Ink, excluded: Mask) -> tuple[Array, Array, Array]:
     """The rows and columns of pixels in the middle of lines, and how likely each is of a series."""
-    rows, columns = np.nonzero(ink.ridge & ~excluded)
+    rows, columns = pixels_of(ink.ridge & ~excluded)
     line, whisker, furniture, text = (
         ink.part(kind)[rows, columns] / 255
         for kind in (ink.maps.line, ink.maps.whisker, ink.maps.furniture, ink.maps.text)
@@ -172,7 +173,8 @@ def _costs(evidence: Array, passable: Mask) -> tuple[Array, Array]:
     across = np.where(passable, np.float32(_COVER_COST), np.float32(_PAPER_COST))
     upright = np.where(passable, np.float32(_COVER_CLIMB), np.float32(_PAPER_COST))
     own = np.minimum(2 * evidence, 1)
-    return across * (1 - own) - evidence, upright * (1 - own) + _INK_CLIMB * own
+    rest = 1 - own
+    return across * rest - evidence, upright * rest + _INK_CLIMB * own
 
 
 def _best_piece(path: Array, evidence: Array, passable: Mask, unit: float) -> Array:

@@ -17,7 +17,8 @@ def best_reading(
     reader: PixelReader, plot: Plot, keys: Sequence[Key], covered: Sequence[Box]
 ) -> tuple[Contents, Comparison]:
     def compared(contents: Contents) -> tuple[Contents, Comparison]:
-        return contents, compare(reader.scene, reader.maps, plot, contents, covered)
+        ink = reader.ink_of(plot, [box.grown(2) for box in covered])
+        return contents, compare(ink, plot, contents)
 
     readings = reader.readings(plot, keys, covered)
     best, comparison = compared(next(readings))

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from digitizer.findings import Contents, Plot, Scene, Trace
+from digitizer.findings import Contents, Plot, Trace
 from digitizer.geometry import Array, Box, Mask
-from digitizer.perception.maps import InkMaps
+from digitizer.masks import blots_of, pixels_of
 from digitizer.pixels.dashes import along
 from digitizer.pixels.ink import FAINTEST_INK, LIKELY, Ink, sample
 from digitizer.pixels.shades import coverage
@@ -63,10 +63,7 @@ def _weighed(*parts: tuple[float, Gap]) -> Gap:
     return Gap(sum(weight * gap.share for weight, gap in parts), largest.box)
 
 
-def compare(
-    scene: Scene, maps: InkMaps, plot: Plot, contents: Contents, covered: Sequence[Box]
-) -> Comparison:
-    ink = Ink(scene, maps, plot.box.grown(scene.text_height), [box.grown(2) for box in covered])
+def compare(ink: Ink, plot: Plot, contents: Contents) -> Comparison:
     ignored = ink.covered | ink.lettered | ~_inside(ink, plot.box.grown(-2))
     for guide in contents.guides:
         ignored |= redrawn_guide(ink, guide)
@@ -100,7 +97,7 @@ def _stray_lines(ink: Ink, plot: Plot, explained: Mask, series: int) -> Gap:
     """Lines and bars that nothing explains, as a share of series that cross the whole plot."""
     lines = (ink.part(ink.maps.line) > LIKELY) & (ink.peak > 2 * FAINTEST_INK) & ~ink.ruled
     stray = ((lines | (ink.part(ink.maps.bar) > LIKELY)) & ~explained).view(np.uint8)
-    _, _, stats, _ = cv2.connectedComponentsWithStats(stray)
+    _, _, stats, _ = blots_of(stray)
     stats = stats[1:][np.hypot(*stats[1:, 2:4].T) > ink.unit]
     if not len(stats):
         return Gap()
@@ -132,7 +129,7 @@ def _stray_colors(
     This rests on the pixels alone, so it also sees what the network has missed.
     """
     other = np.maximum(ink.part(ink.maps.furniture), ink.part(ink.maps.whisker)) > LIKELY
-    rows, columns = np.nonzero(ink.ridge & ~(ignored | other | ink.ruled))
+    rows, columns = pixels_of(ink.ridge & ~(ignored | other | ink.ruled))
     pixels, places = ink.tint[rows, columns], np.c_[columns, rows]
     tints = np.array([ink.tint_of(trace.style.color) for trace in traces])
     covers = np.array([mask[rows, columns] for mask in drawn])

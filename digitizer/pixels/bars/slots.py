@@ -66,9 +66,8 @@ class Profile:
 
     def fill(self, lefts: Array, widths: Array, start: float, end: float) -> Array:
         """The mean colour of each part, between two shares of its width."""
-        first, last = (
-            (lefts + np.outer((start, end), widths)).clip(0, len(self.heights) - 1).astype(int)
-        )
+        ends = lefts + np.outer((start, end), widths)
+        first, last = ends.clip(0, len(self.heights) - 1).astype(int)
         sums = self._sums.take(last + 1, axis=0) - self._sums.take(first, axis=0)
         return np.asarray(sums / (last + 1 - first)[:, None])
 
