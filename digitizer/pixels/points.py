@@ -37,22 +37,31 @@ def point_traces(ink: Ink, placed: Sequence[Placed], curves: Sequence[StyledLine
         _trace(ink, series, [other.centres for other in placed if other is not series], lined > 0)
         for series in placed
     ]
-    most = max((len(trace.marks) for trace in traces), default=0)
-    sure = [
-        trace for trace in traces if trace.keys or trace.style.line or 4 * len(trace.marks) > most
-    ]
-    if any(trace.keys for trace in traces):
-        sure = [trace for trace in sure if trace.keys]
-    places = np.array([(mark.x, mark.y) for trace in sure for mark in trace.marks])
-    return [trace for trace in traces if trace in sure or not _is_pile(trace, places)]
+    return [trace for trace in traces if not _is_pile(trace, traces)]
 
 
-def _is_pile(trace: Trace, others: Array) -> bool:
-    """Markers of several series on top of each other look like those of one more."""
-    if not len(others):
+def _is_pile(trace: Trace, traces: Sequence[Trace]) -> bool:
+    """Markers on top of each other, or under a cap, look like those of one more series."""
+
+    def is_surer(other: Trace) -> bool:
+        if trace.keys:
+            return bool(other.style.line) and len(other.marks) > 3 * len(trace.marks)
+        return bool(other.keys) or (
+            not trace.style.line
+            and (bool(other.style.line) or len(other.marks) > 4 * len(trace.marks))
+        )
+
+    surer = [other for other in traces if other is not trace and is_surer(other)]
+    if not surer:
         return False
-    apart = distances(np.array([(mark.x, mark.y) for mark in trace.marks[:100]]), others)
-    return bool((apart.min(axis=1) < trace.style.size / 3).mean() > 0.7)
+    places = np.array([(mark.x, mark.y) for other in surer for mark in other.marks])
+    apart = distances(np.array([(mark.x, mark.y) for mark in trace.marks[:100]]), places)
+    reach = (
+        trace.style.size / 3
+        if trace.keys or len(trace.marks) > 2
+        else max(other.style.size for other in surer)
+    )
+    return bool((apart.min(axis=1) < reach).mean() > 0.7)
 
 
 def _trace(ink: Ink, series: Placed, others: list[Array], lined: Mask) -> Trace:
@@ -74,7 +83,7 @@ def _trace(ink: Ink, series: Placed, others: list[Array], lined: Mask) -> Trace:
 
 def _ends(ink: Ink, series: Placed, centres: Array, lined: Mask) -> Array:
     """The ends of each point's error bars, or else the edges of the band at it."""
-    ends = whisker_ends(ink, centres, series.style.size, lined)
+    ends = whisker_ends(ink, centres, series.stencil, lined)
     if series.lines and np.isnan(ends[:, 2:]).all():
         line = series.lines[0].line
         if edges := band_edges(ink, line):

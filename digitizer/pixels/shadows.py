@@ -11,7 +11,7 @@ from digitizer.geometry import Array
 from digitizer.pixels.ink import LIKELY, Ink, draw_stroke, sample
 from digitizer.pixels.lines import StyledLine
 from digitizer.pixels.placing import Placed
-from digitizer.pixels.shades import coverage
+from digitizer.pixels.shades import coverage, distances
 
 _ALONGSIDE = 1.2  # text heights, within which lie a line's fringe, its band and its error bars
 _MOSTLY = 0.65
@@ -37,6 +37,8 @@ def without_shadows(
             ]
             if _near(ink, seen, alike, curve.line.width / 2 + 2.5).mean() > _MOSTLY:
                 continue
+        if curve.key is None and any(_is_more_of(curve, series) for series in placed):
+            continue
         if curve.key is None and _near(ink, seen, sure, _ALONGSIDE * ink.unit).mean() > _MOSTLY:
             apart = seen[~_near(ink, seen, sure, 3.5)]
             plain = (sample(ink.part(ink.maps.line), apart) > LIKELY).sum()
@@ -45,6 +47,18 @@ def without_shadows(
         kept.append(curve)
         sure.append(curve.line.points)
     return kept
+
+
+def _is_more_of(curve: StyledLine, series: Placed) -> bool:
+    """A further stretch of a series' own line, or a run of its markers too dense to count."""
+    if coverage(curve.line.tint, series.stencil.tint) < 0.5:
+        return False
+    at_marker = distances(curve.line.points[[0, -1]], series.centres).min() < series.stencil.size
+    is_own_line = series.lines and series.lines[0].dashes.distance(curve.dashes) < 1
+    is_short = len(curve.line.x) < np.ptp(series.centres[:, 0]) / 2
+    return bool(
+        at_marker and is_short and (is_own_line or curve.line.width > series.stencil.size / 2)
+    )
 
 
 def _near(ink: Ink, places: Array, polylines: Sequence[Array], reach: float) -> Array:

@@ -15,6 +15,7 @@ import numpy as np
 from digitizer.geometry import Array, Mask
 from digitizer.pixels.ink import FAINTEST_INK, LIKELY, Ink, sample
 from digitizer.pixels.shades import coverage, is_colored
+from digitizer.pixels.stencil import Stencil
 
 _STEP = 0.5
 _BREAK = 1.5  # pixels of paper that end an error bar
@@ -23,6 +24,7 @@ _DIRECTIONS = np.array([[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]])
 _LEAST_SHARE = 0.25  # of a series' markers have bars, or those are other ink
 _FAR = np.array([[-6.0], [-3], [3], [6]])  # text heights along a grid line, to find it bare
 _CAP, _BEYOND_CAP = 0.22, 1.3  # text heights from the stem
+_PALE = 100.0
 _OWN = 0.3  # of the series' usual ink for error bars, at least
 _MOST_MARKERS = 1500
 
@@ -35,7 +37,7 @@ class _Arm:
     is_plain: bool  # whether it would pass for an error bar on its own
 
 
-def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
+def whisker_ends(ink: Ink, centres: Array, marker: Stencil, lines: Mask) -> Array:
     """For each marker, where its bars end to the left, right, top and bottom. NaN for none.
 
     `lines` is where the plot's lines and markers are, which may touch a marker in the same way.
@@ -43,6 +45,7 @@ def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
     ends = np.full((len(centres), 4), np.nan)
     if len(centres) > _MOST_MARKERS:
         return ends
+    size = marker.size
     stubs = _has_stub(ink, centres, size, lines)
     least = _LEAST_SHARE * len(centres)
     for axis, sides in enumerate(((0, 1), (2, 3))):
@@ -54,7 +57,18 @@ def whisker_ends(ink: Ink, centres: Array, size: float, lines: Mask) -> Array:
             for row in np.flatnonzero(stubs[:, side]).tolist()
             if (arm := _arm(ink, centres[row], _DIRECTIONS[side], size, lines))
         }
-        if len({row for (row, _), arm in arms.items() if arm.is_plain}) < least:
+        plain = {
+            row
+            for (row, _), arm in arms.items()
+            # The dashes of a grid are paler than error bars, unless these have the marker's colour.
+            if arm.is_plain
+            and (
+                arm.caps
+                or coverage(arm.tint, marker.tint) > _OWN
+                or np.linalg.norm(arm.tint) > _PALE
+            )
+        }
+        if len(plain) < least:
             continue
         lengths = _lengths(ink, centres, sides, size, arms)
         ends[:, sides] = centres[:, axis, None] + lengths * (-1, 1)

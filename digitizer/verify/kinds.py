@@ -52,12 +52,14 @@ def _are_contours(curves: Sequence[Trace], box: Box, unit: float) -> bool:
 
 
 def _are_slanted_grid(curves: Sequence[Trace], box: Box) -> bool:
-    """Many grey lines of one or two straight segments, which start all over the plot."""
-    lines = [curve for curve in curves if len(curve.marks) <= 3 and is_grey(curve.style.color)]
+    """Many grey lines of one or two straight segments, which start and end all over the plot."""
+    lines = [curve for curve in curves if len(curve.marks) in (2, 3) and is_grey(curve.style.color)]
     if len(lines) < max(_LEAST_GRID_LINES, 0.7 * len(curves)):
         return False
-    starts = np.array([min(mark.x for mark in line.marks) for line in lines])
-    return len(np.unique(np.round(20 * (starts - box.left) / box.width))) >= len(lines) / 3
+    spans = np.array(
+        [sorted(mark.x for mark in line.marks)[:: len(line.marks) - 1] for line in lines]
+    )
+    return len(np.unique(np.round(20 * spans / box.width), axis=0)) >= len(lines) / 3
 
 
 def _boxes_on_stems(scene: Scene, box: Box) -> int:
