@@ -113,7 +113,11 @@ def _is_staircase(stand: Stand, inked: Mask, slots: Sequence[Slot], tops: Sequen
         if b.left - a.right < reach and abs(low - high) > stand.thickest_line
     ]
     ends = (slots[0].left, tops[0]), (slots[-1].right, tops[-1])
-    comes_down = all(top < FOOT * max(tops) or is_joined(x, 2, top) for x, top in ends)
+    # The frame is no riser, though it joins any curve that fills the plot to the axis.
+    framed = slots[0].left < 2 * reach and slots[-1].right > stand.columns - 2 * reach
+    comes_down = all(
+        top < FOOT * max(tops) or (not framed and is_joined(x, 2, top)) for x, top in ends
+    )
     return bool(comes_down and len(joints) >= FEWEST_RISERS - 2 and np.mean(joints) >= JOINED)
 
 
