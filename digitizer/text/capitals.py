@@ -12,7 +12,7 @@ from digitizer.text.transcript import Transcript
 
 _SAME_SHAPE = frozenset("cosvwxz")
 _TALL = frozenset("bdfhkl")
-_CAPITAL, _SMALL = 0.87, 0.8  # of the height of the label's tallest letter
+_CAPITAL, _SMALL = 0.8, 0.76  # of the height of the label's tallest letter
 
 
 def with_measured_case(transcript: Transcript, grey: Array) -> Transcript:
