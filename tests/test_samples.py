@@ -13,7 +13,7 @@ from tests.drawing import saved
 ROOT = Path(__file__).parent.parent
 OTHER_COLORS = {
     "two-models": ("#d95f02", "#2b5fb4"),
-    "uneven-ticks": ("#1b9e77", "#e7298a", "#333333"),
+    "uneven-ticks": ("#1b9e77", "#e7298a", "#a6761d"),
     "four-models": ("#7b3294", "#ff7f0e", "#17becf", "#444444"),
 }
 

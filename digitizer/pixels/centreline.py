@@ -44,7 +44,9 @@ def measure(ink: Ink, palette: Palette, stroke: Stroke, others: list[Stroke]) ->
     column, top, bottom = _runs(palette, stroke.color, low, high)
     if len(column) < 3:
         return None
-    crowded = np.zeros(len(column), bool)
+    # So may that of an upright grid line.
+    crowded = ink.ruled[top.astype(int), column] & ink.ruled[bottom.astype(int) - 1, column]
+    crowded &= bottom - top > ink.unit / 2
     for other in others:
         other_low, other_high = _spans(other, ink.shape[1])
         crowded |= (other_low[column] <= bottom + 1) & (other_high[column] >= top - 1)

@@ -17,7 +17,7 @@ from digitizer.pixels.swatch import Swatch
 _KEY_REACH = 3.2  # in shade: a swatch is often more opaque than its series
 _OTHER_INK = 2.0
 _STRAY_REACH = 4.5  # in shade: a few markers this near to many belong to them
-_FEW = 0.2
+_FEW, _FEW_BESIDE_KEYS = 0.2, 0.33
 _SAME_INK = 0.8
 _FORM_WEIGHT = 5.0  # of a difference in form against one in shade, both squared
 _OTHER_FORM = 0.62
@@ -43,7 +43,11 @@ def group_markers(ink: Ink, markers: Markers, swatches: Mapping[Key, Swatch]) ->
     kept = [kept for group in groups + more + _by_color(rest) if (kept := _without_strays(group))]
     usual = np.median([len(group.markers) for group in kept if group.keys] or [0])
     # Beside a legend's series, a few markers of another colour are blends of theirs.
-    return [group for group in kept if group.keys or len(group.markers) > _FEW * usual]
+    return [
+        group
+        for group in kept
+        if group.keys or group.markers.scores.sum() > _FEW_BESIDE_KEYS * usual
+    ]
 
 
 def _by_keys(

@@ -125,7 +125,7 @@ def _off_curves(group: Group, curves: list[StyledLine]) -> Group | None:
     )
     if (on_curve.mean() > 0.6 or has_curve or is_line_key) and not is_sure:
         return None
-    return group if markers.scores.max() > _PLAIN_SCORE else None
+    return group if np.percentile(markers.scores, 70) > _PLAIN_SCORE else None
 
 
 def _chains(group: Group, lines: list[StyledLine]) -> list[Chain]:

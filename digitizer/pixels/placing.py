@@ -177,6 +177,9 @@ def _without_twins(centres: Array, series: Placed) -> Array:
     twins = gaps.all(axis=2)
     merit = -np.arange(len(centres))
     if series.lines and len(centres) and (gaps[..., 0].sum(axis=1) > 1).mean() < 0.5:
-        twins, (x, y) = gaps[..., 0], centres.T
+        x, y = centres.T
+        twins = gaps[..., 0] & (
+            (len(series.lines) == 1) | (np.abs(y[:, None] - y) < series.stencil.size)
+        )
         merit = -np.argsort(np.argsort(np.abs(series.lines[0].line.at(x) - y), kind="stable"))
     return centres[~(twins & (merit > merit[:, None])).any(axis=1)]  # type: ignore[no-any-return]

@@ -27,6 +27,7 @@ from digitizer.pixels.shadows import without_shadows
 from digitizer.pixels.swatch import Swatch, is_squat, read_swatch
 
 _MOST_BINS = 100
+_BEYOND_DOUBT = 0.9  # the score of a spot
 
 
 class PixelReader:
@@ -81,7 +82,7 @@ class PixelReader:
         yield bars if has_areas else beside(bars, markers)
         if bars.traces:  # they may be shading behind the real series
             yield beside(Contents(), markers)
-        elif len(markers) and not any(key.style.marker for key in keys):  # or kinks and dots
+        elif len(markers) and np.percentile(markers.scores, 80) < _BEYOND_DOUBT:  # or kinks
             yield beside(bars, markers[np.arange(0)])
 
     def _swatch(self, box: Box) -> Swatch | None:
