@@ -121,7 +121,8 @@ def are_separate_numbers(words: Sequence[str]) -> bool:
 
 def _capital_ratios(glyphs: Iterable[Glyph]) -> dict[str, float]:
     """Capital height over font size for each font. Bitmap fonts declare any size at all."""
-    capitals, others = defaultdict(list), defaultdict(list)
+    capitals: dict[str, list[float]] = defaultdict(list)
+    others: dict[str, list[float]] = defaultdict(list)
     for glyph in glyphs:
         share = _ink_height(glyph) / (glyph.size or 1)
         is_tall = glyph.text.isascii() and (glyph.text.isdigit() or glyph.text.isupper())

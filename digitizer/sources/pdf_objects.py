@@ -23,7 +23,8 @@ HAIRLINE = 0.25  # points: how wide a stroke of width 0 looks
 
 def page_drawing(page: Any) -> Drawing:
     """All that shows on a page, in points from its top left corner."""
-    space = Affine.of_page(*page.get_bbox(), turns=page.get_rotation() // 90)
+    left, bottom, right, top = page.get_bbox()
+    space = Affine.of_page(left, bottom, right, top, turns=page.get_rotation() // 90)
     walk = _Walk(page)
     whole = Box(0, 0, *page.get_size())
     for index in range(raw.FPDFPage_CountObjects(page.raw)):
