@@ -29,7 +29,7 @@ class Line:
 
     @property
     def points(self) -> Array:
-        return np.c_[self.x, self.y]  # type: ignore[no-any-return]
+        return np.asarray(np.c_[self.x, self.y])
 
     def spans(self, x: float) -> bool:
         return bool(self.x[0] <= x <= self.x[-1])
@@ -108,7 +108,7 @@ def _turns(top: Array, bottom: Array, width: float) -> tuple[Mask, Mask]:
 
 def _climb(own: Mask, column: int, row: float, way: int) -> int:
     """How much farther a thin spike goes on in the columns beside this one."""
-    inked = own[:, max(column - 2, 0) : column + 3].any(axis=1)
+    inked = own[:, max(column - 2, 0) : column + 3].max(axis=1)
     onwards = inked[round(row) :] if way > 0 else inked[: max(round(row), 0)][::-1]
     return int(np.append(onwards, False).argmin())
 

@@ -39,11 +39,11 @@ def _simplified(rows: Array) -> Array:
     x, y, top, bottom = rows.T[:4]
     if not np.isnan(top[0]):
         edges = [kept_indices(x, edge, 2 * TOLERANCE) for edge in (top, bottom)]
-        return rows[np.unique(np.concatenate([kept_indices(x, y, TOLERANCE), *edges]))]  # type: ignore[no-any-return]
+        return np.asarray(rows[np.unique(np.concatenate([kept_indices(x, y, TOLERANCE), *edges]))])
     if (meetings := corners(x, y)) is not None:
         nearest = np.searchsorted(x, meetings[:, 0]).clip(0, len(x) - 1)
-        return np.c_[meetings, rows[nearest, 2:]]  # type: ignore[no-any-return]
-    return rows[kept_indices(x, y, TOLERANCE)]  # type: ignore[no-any-return]
+        return np.asarray(np.c_[meetings, rows[nearest, 2:]])
+    return np.asarray(rows[kept_indices(x, y, TOLERANCE)])
 
 
 def _with_loops(

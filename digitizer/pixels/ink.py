@@ -80,7 +80,7 @@ class Ink:
                 word.confidence > _LEGIBLE and (word.text[1:] or word.text.isdigit())
             ):
                 boxed[self.local(word.box.grown(1)).slices()] = True
-        return boxed & (self.part(self.maps.text) > LIKELY // 2)  # type: ignore[no-any-return]
+        return np.asarray(boxed & (self.part(self.maps.text) > LIKELY // 2))
 
     @cached_property
     def ruled(self) -> Mask:
@@ -102,7 +102,7 @@ class Ink:
     def ridge(self) -> Mask:
         """The middles of strokes, where a pixel is most ink and least paper."""
         strongest = cv2.dilate(self.relief, np.ones((3, 3), np.uint8))
-        return (self.relief >= _RIDGE_SHARE * strongest) & (self.relief > FAINTEST_INK)  # type: ignore[no-any-return]
+        return np.asarray((self.relief >= _RIDGE_SHARE * strongest) & (self.relief > FAINTEST_INK))
 
     @cached_property
     def relief(self) -> Array:

@@ -60,15 +60,17 @@ def riders(line: StyledLine, markers: Markers) -> Mask:
     nearest = distances(markers.centres, points).min(axis=1)
     to_end = distances(markers.centres, points[[0, -1]]).min(axis=1)
     reach = markers.sizes / 2 + 1
-    return (nearest < reach) | (to_end < reach + 3 + line.dashes.gap + markers.sizes / 4)  # type: ignore[no-any-return]
+    return np.asarray(
+        (nearest < reach) | (to_end < reach + 3 + line.dashes.gap + markers.sizes / 4)
+    )
 
 
 def _ends_at_markers(ink: Ink, line: StyledLine, every: Array, box: Box) -> int:
     """How many of a line's two ends are at a marker or cut off by the frame."""
     ends = line.line.points[[0, -1]]
     slack = 3 + line.dashes.gap + ink.unit / 3
-    at_marker = (distances(ends, every[:, :2]) < 0.75 * every[:, 2] + slack).any(axis=1)
-    at_frame = [not box.grown(-3).contains(*end) for end in ends]
+    at_marker = (distances(ends, every[:, :2]) < 0.75 * every[:, 2] + slack).max(axis=1)
+    at_frame = np.array([not box.grown(-3).contains(*end) for end in ends])
     return int((at_marker | at_frame).sum()) if at_marker.any() else 0
 
 

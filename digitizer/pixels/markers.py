@@ -18,7 +18,7 @@ _ANGLES = np.arange(16) * np.pi / 8
 
 def rings(radii: Array) -> Array:
     """The places at which a marker is sampled. The radii are shares of its size."""
-    return (radii[:, None, None] * np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]).reshape(-1, 2)
+    return np.reshape(radii[:, None, None] * np.c_[np.cos(_ANGLES), np.sin(_ANGLES)], (-1, 2))
 
 
 _RINGS = rings(np.array([0.08, 0.2, 0.32, 0.43, 0.56]))
@@ -60,7 +60,7 @@ class Markers:
     def forms(self) -> Array:
         """Shape and fill as vectors, which lie about 1 apart for markers that look different."""
         stamps = self.stamps * (1.6 / np.sqrt(self.stamps.shape[1]))
-        return np.c_[np.sqrt(self.shapes) * 0.6, self.hollow * 0.8, stamps]  # type: ignore[no-any-return]
+        return np.asarray(np.c_[np.sqrt(self.shapes) * 0.6, self.hollow * 0.8, stamps])
 
 
 def markers_in(ink: Ink, box: Box) -> Markers:

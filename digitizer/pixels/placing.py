@@ -123,7 +123,7 @@ def anchor(series: Placed) -> Array:
         return np.asarray(shift + to_middle * np.clip(tallness / _TALLNESS_IN_A_SQUARE, 0, 1))
     x, y = (series.centres + shift).T
     to_line = np.median(series.lines[0].line.at(x) - y)
-    return shift + to_middle * np.clip(to_line / to_middle[1], 0, 1)  # type: ignore[no-any-return]
+    return np.asarray(shift + to_middle * np.clip(to_line / to_middle[1], 0, 1))
 
 
 def _own_key(chain: Chain) -> Key | None:
@@ -182,4 +182,4 @@ def _without_twins(centres: Array, series: Placed) -> Array:
             (len(series.lines) == 1) | (np.abs(y[:, None] - y) < series.stencil.size)
         )
         merit = -np.argsort(np.argsort(np.abs(series.lines[0].line.at(x) - y), kind="stable"))
-    return centres[~(twins & (merit > merit[:, None])).any(axis=1)]  # type: ignore[no-any-return]
+    return np.asarray(centres[~(twins & (merit > merit[:, None])).any(axis=1)])

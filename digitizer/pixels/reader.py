@@ -71,18 +71,12 @@ class PixelReader:
             traces = [*bars.traces, *without_decoration(ink, plot, traces, bars.traces)]
             return replace(bars, traces=tuple(traces), guides=(*bars.guides, *guides))
 
-        if (
-            keys
-            and all(key.style.line for key in keys)
-            and not any(t.keys for t in bars.traces)
-            and any(len(t.marks) > _MOST_BINS for t in bars.traces)
-        ):
-            bars = Contents()  # the fill under the legend's curves
+        bars = Contents() if _is_fill_under_curves(bars, keys) else bars
         has_areas = any(trace.kind == "curve" for trace in bars.traces)
         yield bars if has_areas else beside(bars, markers)
-        if bars.traces:  # they may be shading behind the real series
+        if bars.warnings:  # they may be shading behind the real series
             yield beside(Contents(), markers)
-        elif len(markers) and np.percentile(markers.scores, 80) < _BEYOND_DOUBT:  # or kinks
+        elif not bars.traces and _may_be_kinks(markers):
             yield beside(bars, markers[np.arange(0)])
 
     def _swatch(self, box: Box) -> Swatch | None:
@@ -97,6 +91,16 @@ class PixelReader:
         """A key that comes from a hint has a colour and nothing more."""
         drawn = self._swatch(key.entry.swatch)
         return drawn if drawn and drawn.style.color == key.style.color else Swatch(key.style)
+
+
+def _is_fill_under_curves(bars: Contents, keys: Sequence[Key]) -> bool:
+    """A smooth fill passes for a histogram of very many bins, but its legend shows lines."""
+    is_smooth = any(len(trace.marks) > _MOST_BINS and not trace.keys for trace in bars.traces)
+    return is_smooth and bool(keys) and all(key.style.line for key in keys)
+
+
+def _may_be_kinks(markers: Markers) -> bool:
+    return bool(len(markers) and np.percentile(markers.scores, 80) < _BEYOND_DOUBT)
 
 
 def _markers_and_lines(
@@ -120,7 +124,7 @@ def _markers_and_lines(
 
 
 def _cover(ink: Ink, plot: Plot, groups: Sequence[Group], bars: Sequence[Trace]) -> Mask:
-    """Ink that is not a line: swatches, markers, bars' edges and hatching, and all outside the frame."""
+    """Ink that is not a line: swatches, markers, bars' edges and hatching, and the margin."""
     cover = np.ones(ink.shape, bool)
     cover[ink.local(plot.box.grown(1)).slices()] = False
     for markers in (group.markers[group.markers.scores >= SURE_SCORE] for group in groups):

@@ -27,7 +27,7 @@ def squared_lengths(vectors: Array) -> Array:
 
 
 def _dot(vectors: Array, other: Array) -> Array:
-    return (vectors.reshape(-1, len(other)) @ other).reshape(vectors.shape[:-1])  # type: ignore[no-any-return]
+    return np.asarray((vectors.reshape(-1, len(other)) @ other).reshape(vectors.shape[:-1]))
 
 
 def shade_of(tints: Array) -> Array:
@@ -38,7 +38,7 @@ def shade_of(tints: Array) -> Array:
 def distances(these: Array, those: Array) -> Array:
     """A row for each of `these`, a column for each of `those`."""
     squares = squared_lengths(these)[:, None] + squared_lengths(those) - 2 * these @ those.T
-    return np.sqrt(np.maximum(squares, 0))  # type: ignore[no-any-return]
+    return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
 
 def commonest_tints(tints: Array, apart: float, least: float) -> Array:

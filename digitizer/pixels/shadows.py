@@ -54,7 +54,7 @@ def _is_more_of(curve: StyledLine, series: Placed) -> bool:
     if coverage(curve.line.tint, series.stencil.tint) < 0.5:
         return False
     at_marker = distances(curve.line.points[[0, -1]], series.centres).min() < series.stencil.size
-    is_own_line = series.lines and len(curve.line.x) < np.ptp(series.centres[:, 0]) / 3
+    is_own_line = series.lines and len(curve.line.x) < np.ptp(series.centres[:, 0]) / 2
     return bool(at_marker and (is_own_line or curve.line.width > 0.6 * series.stencil.size))
 
 

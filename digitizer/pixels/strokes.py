@@ -98,7 +98,7 @@ def _apart(shades: Array, inks: Array) -> Array:
     """A thin line pales wherever it falls between pixels, so being paler counts for less."""
     fainter = shades[:, 3:] - inks[:, 3]
     fainter = np.where(fainter < 0, _PALER_WEIGHT * fainter, fainter)
-    return np.hypot(distances(shades[:, :3], inks[:, :3]), fainter)  # type: ignore[no-any-return]
+    return np.asarray(np.hypot(distances(shades[:, :3], inks[:, :3]), fainter))
 
 
 def _as_drawn(key_shades: Array, shades: Array, unit: float) -> Array:
@@ -192,7 +192,7 @@ def _tube(cells: Array, evidence: Array) -> Mask:
     """The path with the whole breadth of its line, which may be several cells."""
     tube = np.zeros(evidence.shape, np.uint8)
     tube[cells[:, 0], cells[:, 1]] = 1
-    own = (evidence > 0.2).view(np.uint8)
+    own = evidence > 0.2
     for _ in range(2):
-        tube |= cv2.dilate(tube, np.ones((3, 3), np.uint8)) & own
+        tube[(cv2.dilate(tube, np.ones((3, 3), np.uint8)) > 0) & own] = 1
     return cv2.dilate(tube, np.ones((1, 3), np.uint8)) > 0

@@ -17,7 +17,7 @@ _STRAIGHT = 0.22  # pixels of scatter about a straight segment
 
 def kept_indices(x: Array, y: Array, tolerance: float) -> Array:
     kept = cv2.approxPolyDP(np.c_[x, y].astype(np.float32), tolerance, closed=False)
-    return np.searchsorted(x, kept[:, 0, 0] - 0.01)
+    return np.asarray(np.searchsorted(x, kept[:, 0, 0] - 0.01))
 
 
 def corners(x: Array, y: Array) -> Array | None:
@@ -47,4 +47,4 @@ def corners(x: Array, y: Array) -> Array | None:
         meetings.append(meeting)
     at = np.array([*meetings, x[-1]])
     slopes, offsets = np.array([fits[0], *fits]).T
-    return np.c_[at, slopes * at + offsets]  # type: ignore[no-any-return]
+    return np.asarray(np.c_[at, slopes * at + offsets])

@@ -141,7 +141,7 @@ def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:
 
 
 def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm | None:
-    room = np.where(way > 0, ink.shape[::-1] - centre, centre) @ np.abs(way)
+    room = float(np.where(way > 0, ink.shape[::-1] - centre, centre) @ np.abs(way))
     reach = np.arange(size / 2, room, _STEP)
     if len(reach) < 8:
         return None
@@ -200,7 +200,7 @@ def _caps(ink: Ink, stem: Array, reach: Array, tint: Array, aside: Array) -> lis
 
 
 def _beside(stem: Array, aside: Array, distance: float) -> Array:
-    return stem + np.array([-1, 1])[:, None, None] * max(distance, 2.3) * aside  # type: ignore[no-any-return]
+    return np.asarray(stem + np.array([-1, 1])[:, None, None] * max(distance, 2.3) * aside)
 
 
 def _is_whisker(ink: Ink, places: Array) -> bool:

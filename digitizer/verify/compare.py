@@ -138,7 +138,7 @@ def _stray_colors(
         own = coverage(pixels, tint) > 0.7
         if own.any() and not trace.style.patch and trace.kind != "bars":
             alike = (coverage(tints, tint) > 0.4) | [other.kind == "bars" for other in traces]
-            checks.append((places[own], ~covers[alike][:, own].any(axis=0)))
+            checks.append((places[own], np.asarray(~covers[alike][:, own].any(axis=0))))
     return checks
 
 

@@ -14,7 +14,7 @@ _BOW = 0.04  # of its length, by which a smoothed line between markers leaves th
 
 
 def places_of(ink: Ink, trace: Trace) -> Array:
-    return np.array([(mark.x, mark.y) for mark in trace.marks]) - ink.origin  # type: ignore[no-any-return]
+    return np.asarray(np.array([(mark.x, mark.y) for mark in trace.marks]) - ink.origin)
 
 
 def pieces_of(ink: Ink, trace: Trace) -> list[Array]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from digitizer.findings import Scene
-from digitizer.model import Panel, PanelWarning
+from digitizer.model import Panel, PanelWarning, Status
 from digitizer.verify.compare import Comparison
 
 # The share of a panel's data that may be in doubt, all causes together, if it is to be used unseen.
@@ -32,7 +32,7 @@ def judged(panel: Panel, comparison: Comparison | None, scene: Scene) -> Panel:
     """
     gaps = _gaps(comparison) if comparison and panel.series else ()
     warnings = (*panel.warnings, *_foreign_text(scene), *gaps)
-    status = "failed" if not panel.series else "review" if warnings else "ok"
+    status: Status = "failed" if not panel.series else "review" if warnings else "ok"
     return replace(panel, status=status, warnings=warnings)
 
 
