@@ -62,7 +62,7 @@ def find_swatches(
     found = [one.box for one in sure] + [
         one.box for one in unsure if any(_repeats(one, other) for other in (*sure, *unsure))
     ]
-    return _distinct([*found, *marked])
+    return _distinct([part for box in (*found, *marked) for part in _unstacked(box, words, pixels)])
 
 
 def _is_text(word: Word, maps: InkMaps, text_height: float) -> bool:
@@ -187,6 +187,26 @@ def _reconciled(ink: Box, marked: Sequence[Box], maps: InkMaps, unit: float) -> 
         return ink if seen.height > 2 * unit and ink.height > unit / 2 else seen
     has_strayed = ink.height > unit / 2 and _mean(maps.swatch, ink) < _mean(maps.swatch, seen) / 2
     return seen if has_strayed else Box.around([ink, seen])
+
+
+def _unstacked(box: Box, words: Sequence[Word], pixels: Picture) -> list[Box]:
+    """Swatches that touch come as one tall box, with a name beside each of its colours."""
+    rows = sorted(
+        word.box.centre[1]
+        for word in words
+        if box.top < word.box.centre[1] < box.bottom
+        and 0 <= word.box.left - box.right <= FARTHEST * word.height
+        and abs(word.angle) < 10
+    )
+    if len(rows) < 2 or min(np.diff(rows)) < 4:
+        return [box]
+    colors = pixels[np.array(rows, int), int(box.centre[0])].astype(int)
+    if np.abs(np.diff(colors, axis=0)).max(axis=1).min() <= CONTRAST:
+        return [box]
+    half = float(min(np.diff(rows))) / 2 - 2
+    return [
+        box._replace(top=max(box.top, y - half), bottom=min(box.bottom, y + half)) for y in rows
+    ]
 
 
 def _distinct(boxes: Sequence[Box]) -> tuple[Box, ...]:

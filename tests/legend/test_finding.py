@@ -8,6 +8,7 @@ from digitizer.sources.opening import sheets_of
 from digitizer.text.engine import open_engine
 from digitizer.views import view_of
 from tests.drawing import new_chart, saved
+from tests.reading import only_panel
 
 NAMES = ["Control", "Low dose", "High dose", "Placebo"]
 
@@ -111,3 +112,11 @@ def test_labelled_points_are_no_legend(legends_in):
         axes.text(x + 0.2, y, name, va="center")
     axes.set(xlim=(0, 10), ylim=(0, 10))
     assert legends_in(figure) == []
+
+
+def test_swatches_that_touch_are_told_apart():
+    figure, axes = new_chart()
+    for lift, name in enumerate(["North", "South"]):
+        axes.errorbar([1, 2, 3], [1 + lift, 3 + lift, 2 + lift], 0.1, fmt="o", label=name)
+    figure.legend(loc="outside right", labelspacing=0)
+    assert [series.name for series in only_panel(figure).series] == ["North", "South"]
