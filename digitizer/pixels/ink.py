@@ -87,9 +87,9 @@ class Ink:
         """Where straight lines cross most of the region, as grid lines and spines do."""
         ruled = np.zeros(self.shape, bool)
         for rule in self._scene.rules:
-            box = Box(rule.start, rule.at, rule.end, rule.at).grown(1, rule.width / 2 + 0.7)
-            box = box if rule.level else Box(box.top, box.left, box.bottom, box.right)
             if rule.length > _RULED_SHARE * self.shape[int(rule.level)]:
+                box = Box(rule.start, rule.at, rule.end, rule.at).grown(1, rule.width / 2 + 0.7)
+                box = box if rule.level else Box(box.top, box.left, box.bottom, box.right)
                 ruled[self.local(box).slices()] = True
         return ruled
 
@@ -147,7 +147,7 @@ def sample(array: Array, places: Array) -> Array:
     row = min(len(flat), 4096)  # remap takes no side longer than 32,767
     grid = np.zeros((-(-len(flat) // row), row, 2), np.float32)
     grid.reshape(-1, 2)[: len(flat)] = flat - 0.5
-    values = cv2.remap(array, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    values = cv2.remap(array, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return (
         values.reshape(-1, *array.shape[2:])[: len(flat)]
         .reshape(shape)

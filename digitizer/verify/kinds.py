@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 
 from digitizer.colors import is_grey
 from digitizer.findings import Contents, Rule, Scene, Trace
-from digitizer.geometry import Box
+from digitizer.geometry import Array, Box
 from digitizer.model import PanelWarning
 
 _LEAST_CONTOURS, _LEAST_GRID_LINES, _LEAST_BOXES = 5, 8, 2
 _MOST_RULES = 80
+_INK = 60  # levels of difference from the plot's ground, which a pale grid stays under
+_NARROWEST_BOX, _SHORTEST_STEM = 1.2, 0.4  # text heights: a square marker is narrower
 
 
 def unless_unsupported(contents: Contents, box: Box, scene: Scene, has_legend: bool) -> Contents:
@@ -23,7 +25,7 @@ def unless_unsupported(contents: Contents, box: Box, scene: Scene, has_legend: b
         kind = "a contour plot"
     elif _are_slanted_grid(curves, box):
         kind = "a 3D or polar plot"
-    elif _boxes_on_stems(scene, box) >= _LEAST_BOXES:
+    elif max(_boxes_on_stems(scene, box), _hollows_on_stems(scene, box)) >= _LEAST_BOXES:
         kind = "a box plot"
     else:
         return contents
@@ -77,22 +79,58 @@ def _boxes_on_stems(scene: Scene, box: Box) -> int:
             and near < rule.start < rule.end < far
             and scene.text_height < rule.length < 0.8 * across
         ][:_MOST_RULES]
-        count += len(
-            {
-                round(one.at + other.at)
-                for one, other in combinations(rules, 2)
-                if _is_box(one, other, rules, slack)
-            }
-        )
+        count += len({round(2 * middle) for middle in _box_middles(rules, slack)})
     return count
 
 
-def _is_box(one: Rule, other: Rule, rules: Sequence[Rule], slack: float) -> bool:
-    if max(abs(one.start - other.start), abs(one.end - other.end)) > slack:
-        return False
-    stems = [rule for rule in rules if abs(2 * rule.at - one.at - other.at) < slack]
-    return (
-        abs(one.at - other.at) > 2 * slack
-        and any(abs(stem.end - one.start) < slack for stem in stems)
-        and any(abs(stem.start - one.end) < slack for stem in stems)
-    )
+def _box_middles(rules: Sequence[Rule], slack: float) -> Iterator[float]:
+    for index, one in enumerate(rules):
+        before = [stem.at for stem in rules if abs(stem.end - one.start) < slack]
+        after = [stem.at for stem in rules if abs(stem.start - one.end) < slack] if before else []
+        for other in rules[index + 1 :] if after else ():
+            middle = (one.at + other.at) / 2
+            if (
+                max(abs(one.start - other.start), abs(one.end - other.end)) <= slack
+                and abs(one.at - other.at) > 2 * slack
+                and all(any(abs(at - middle) < slack / 2 for at in end) for end in (before, after))
+            ):
+                yield middle
+
+
+def _hollows_on_stems(scene: Scene, box: Box) -> int:
+    """How many lengths of hollow boxes have a stem at both ends. Thick outlines make no rules."""
+    unit = scene.text_height
+    pixels = scene.pixels[box.slices()]
+    if not pixels.size:
+        return 0
+    ground = np.median(pixels[::8, ::8], axis=(0, 1))
+    bare = cv2.inRange(pixels, ground - _INK, ground + _INK)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(bare, connectivity=4)
+    is_hollow = stats[:, 4] > 0.75 * stats[:, 2] * stats[:, 3]
+    is_hollow &= (stats[:, 2] < box.width / 2) | (stats[:, 3] < box.height / 2)
+    is_hollow[0] = True  # the ink
+    cells = stats[1:, :4][is_hollow[1:] & (stats[1:, 2:4].max(axis=1) > _NARROWEST_BOX * unit)]
+    if len(cells) < _LEAST_BOXES:
+        return 0
+    solid = is_hollow[labels]
+    counts = []
+    for mask, turned in ((solid, cells), (solid.T, cells[:, [1, 0, 3, 2]])):
+        lengths = (_length_between_stems(mask, cell, unit) for cell in turned[:_MOST_RULES])
+        counts.append(len({round(length / unit) for length in lengths if length}))
+    return max(counts)
+
+
+def _length_between_stems(solid: Array, cell: Array, unit: float) -> int:
+    """The height of the box around a hollow if only its middle runs on, up and down, or else 0."""
+    left, top, width, height = cell.tolist()
+    if width < _NARROWEST_BOX * unit:
+        return 0
+    columns = solid[:, [left + width // 8, left + width // 2, left + 7 * width // 8]]
+    row, length = top + height // 2, 0
+    for part in (columns[row::-1], columns[row:]):
+        one, middle, other = part.argmin(axis=0).tolist()  # 0 where it runs into the frame
+        is_square = min(one, other) > 0 and abs(one - other) < _SHORTEST_STEM * unit
+        if not is_square or middle - max(one, other) < _SHORTEST_STEM * unit:
+            return 0
+        length += one
+    return length
