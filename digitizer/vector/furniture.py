@@ -249,6 +249,8 @@ def _is_block_arrow(shape: Shape) -> bool:
     ):
         return False
     slack = 0.5 * shape.area / walked(shape.points)[-1]  # a quarter of its mean thickness
+    if not 0 <= slack < 1e9:  # a damaged file may hold any coordinates
+        return False
     corners = cv2.approxPolyDP(shape.points.astype(np.float32), slack, True)
     if len(corners) not in (7, 10) or shape.is_square_cornered:
         return False
