@@ -14,6 +14,7 @@ from digitizer.model import PanelWarning
 
 _LEAST_CONTOURS, _LEAST_GRID_LINES, _LEAST_BOXES = 5, 8, 2
 _MOST_RULES = 80
+_FEW_VERTICES = 25
 _INK = 60  # levels of difference from the plot's ground, which a pale grid stays under
 _NARROWEST_BOX, _SHORTEST_STEM = 1.2, 0.4  # text heights: a square marker is narrower
 
@@ -25,7 +26,7 @@ def unless_unsupported(contents: Contents, box: Box, scene: Scene, has_legend: b
         kind = "a contour plot"
     elif _are_slanted_grid(curves, box):
         kind = "a 3D or polar plot"
-    elif max(_boxes_on_stems(scene, box), _hollows_on_stems(scene, box)) >= _LEAST_BOXES:
+    elif _are_boxes(contents, box, scene):
         kind = "a box plot"
     else:
         return contents
@@ -62,6 +63,13 @@ def _are_slanted_grid(curves: Sequence[Trace], box: Box) -> bool:
         [sorted(mark.x for mark in line.marks)[:: len(line.marks) - 1] for line in lines]
     )
     return len(np.unique(np.round(20 * spans / box.width), axis=0)) >= len(lines) / 3
+
+
+def _are_boxes(contents: Contents, box: Box, scene: Scene) -> bool:
+    # Curves cut a dense grid into pieces, among which some make boxes by chance.
+    if any(t.kind == "curve" and t.keys and len(t.marks) > _FEW_VERTICES for t in contents.traces):
+        return False
+    return max(_boxes_on_stems(scene, box), _hollows_on_stems(scene, box)) >= _LEAST_BOXES
 
 
 def _boxes_on_stems(scene: Scene, box: Box) -> int:
