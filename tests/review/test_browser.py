@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 import digitizer
 from tests.batch.harness import rows
 from tests.programs import need
-from tests.review.charts import LINES, X
+from tests.review.charts import COLORS, LINES, Drawn, X, blank_chart
 from tests.review.visitor import HOME, reviewing_process
 
 OFFLINE = [
@@ -179,6 +179,36 @@ def test_a_missed_panel_is_boxed_and_its_lines_are_reworked(page, chart, misread
     (curve,) = digitizer.load(HOME).panels[0].series
     lowered = [y - 10 for y in LINES["Birch"]]
     assert np.interp(X, curve.x, curve.y) == pytest.approx(lowered, abs=1.5)
+
+
+def test_series_are_read_from_a_marker_a_legend_and_a_bin(page):
+    figure, axes = blank_chart()
+    counts = [10, 30, 20, 15]
+    axes.stairs(counts, X, color="green")
+    axes.plot(X, [50, 55, 60, 65, 70], "o", color=COLORS["Alder"], label="Alder")
+    axes.plot(X, [40, 42, 44, 46, 48], "s", color=COLORS["Birch"])
+    axes.legend(loc="upper left")
+    chart = Drawn(figure, axes)
+    Path("chart.png").write_bytes(chart.png)
+    chart.result(chart.panel()).save(HOME)
+    with reviewing_process(HOME) as (_, address):
+        page.goto(address)
+        page.get_by_role("button", name="Leave out").click()
+        drag(page, chart.at(0.5, 35), chart.at(5.5, 2))
+        expect(page.locator("#series .row")).to_have_count(2)
+        press(page, "Control+z")
+        page.get_by_role("button", name="Match legend").click()
+        settle(page)
+        press(page, "m")
+        click(page, chart.at(2, 42))
+        press(page, "h")
+        click(page, chart.at(2, 30))
+        click(page, chart.at(3, 30))
+
+    alder, squares, bins = digitizer.load(HOME).panels[0].series
+    assert alder.name == "Alder"
+    assert squares.y == pytest.approx([40, 42, 44, 46, 48], abs=0.5)
+    assert bins.y == pytest.approx(counts, abs=0.5)
 
 
 PASTE = """encoded => {

@@ -50,7 +50,7 @@ def test_a_histogram_under_its_fit_is_read_from_one_bin(is_filled):
     axes.stairs(counts, edges, color=COLORS["Alder"], fill=is_filled)
     axes.plot(middles, fit, color=COLORS["Birch"])
     chart = Drawn(figure, axes)
-    clicks = np.array([chart.at(x, counts[3]) for x in edges[3:5]]) + [(0.6, 0.4), (-0.5, 0)]
+    clicks = np.add([chart.at(x, counts[3]) for x in edges[3:5]], [(0.6, 0.4), (-0.5, 0)])
     (panel,) = Visitor.at(chart, chart.panel()).edit("bins", **corners(*clicks.tolist()))
     assert panel.series[0].kind == "bars"
     assert panel.series[0].x == pytest.approx(middles[counts > 0], abs=0.02)
@@ -60,3 +60,13 @@ def test_a_histogram_under_its_fit_is_read_from_one_bin(is_filled):
 def test_two_clicks_on_one_corner_are_no_bin(visitor, chart):
     at = chart.at(4, 15)
     assert "too narrow" in visitor.attempt("bins", **corners(at, at)).json["error"]
+
+
+def test_markers_that_run_together_are_told_apart():
+    figure, axes = blank_chart()
+    x, y = [1, 3, 3.09, 3.18, 3.27, 3.3], [80, 50, 52, 50, 52, 48.5]
+    axes.plot(x, y, color=COLORS["Alder"], **(FILLED | {"markersize": 12}))
+    axes.plot(x[:2], y[:2], color="grey", linewidth=0.8, zorder=0)
+    chart = Drawn(figure, axes)
+    (panel,) = Visitor.at(chart, chart.panel()).edit("match", at=chart.at(1, 80))
+    assert_points(panel.series[0], axes, x, y)

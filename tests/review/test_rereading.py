@@ -106,3 +106,15 @@ def test_what_is_left_out_is_not_read():
     box = corners(chart.at(0.3, 96), chart.at(2, 68))
     (series,) = Visitor.at(chart, chart.panel()).edit("leave-out", **box)[0].series
     assert_points(series, axes, X, LINES["Alder"])
+
+
+def test_a_black_line_that_starts_under_another_is_not_followed_along_the_frame():
+    figure, axes = blank_chart()
+    x = np.linspace(0, 6, 200)
+    y = 1 + 2.5 * x**2
+    axes.plot(x, y, color="black")
+    axes.plot(x[:70], y[:70], color=COLORS["Birch"], linewidth=3)
+    chart = Drawn(figure, axes)
+    clicks = corners(chart.at(x[0], y[0]), chart.at(x[-3], y[-3]))
+    (panel,) = Visitor.at(chart, chart.panel()).edit("follow", **clicks)
+    assert_curve(panel.series[0], axes, x[:-2], y[:-2])
