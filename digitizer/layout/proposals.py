@@ -61,12 +61,13 @@ def paired(x: Run, y: Run, survey: Survey) -> Frame | None:
     box = box_of(_side(x, y, survey), _side(y, x, survey), level=True)
     if min(box.width, box.height) < SHORTEST_AXIS * survey.unit:
         return None
-    x_score = x.score - _misplacement(x, y, box, survey.unit)
-    y_score = y.score - _misplacement(y, x, box, survey.unit)
+    x_score = x.score - _misplacement(x, box, survey.unit)
+    y_score = y.score - _misplacement(y, box, survey.unit)
     if min(x_score, y_score) <= 0:
         return None
     swallowed = any(divides(run, box, x.ids | y.ids, survey.unit) for run in survey.runs)
-    return Frame(box, x, y, _score(x_score, y_score, box, survey) - 9 * swallowed)
+    cost = 9 * swallowed + _shortfall(x, y, survey.unit) + _shortfall(y, x, survey.unit)
+    return Frame(box, x, y, _score(x_score, y_score, box, survey) - cost)
 
 
 def divides(run: Run, box: Box, own: Set[int], unit: float) -> bool:
@@ -82,10 +83,31 @@ def divides(run: Run, box: Box, own: Set[int], unit: float) -> bool:
 def borrowing(
     frame: Frame, frames: Sequence[Frame], free: Sequence[Run], survey: Survey
 ) -> Iterator[Frame]:
-    """The plots that take one axis from `frame`, and the other from their own labels or a third."""
-    for run in free:
-        if proposal := _beside(frame, run, survey):
+    """The plots that take one axis from `frame`, and the other from `free` labels or a third.
+
+    None takes an axis for a side on which it prints a scale of its own.
+    """
+    beside = filter(None, (_beside(frame, run, survey) for run in free))
+    for proposal in (*beside, *_in_line_with_both(frame, frames, survey)):
+        lent = [run for run in proposal.lent if run]
+        if not any(
+            _labels_side(own, run, proposal.box, survey.unit) for run in lent for own in free
+        ):
             yield proposal
+
+
+def _labels_side(run: Run, lent: Run, box: Box, unit: float) -> bool:
+    """Whether `run` is a scale along the side of a box where `lent` would have its labels."""
+    if not run.numeric or run.spine is None or (run.level, run.facing) != (lent.level, lent.facing):
+        return False
+    span, side = along(box, run.level), across(box, run.level)[run.facing < 0]
+    fits = abs(run.extent.start - span.start) + abs(run.extent.end - span.end) < 2 * unit
+    marked = run.places.marked == len(run.labels) > 1 and not run.scale.doubts
+    return fits and marked and abs(run.spine - side) + abs(run.inner - side) < 2 * unit
+
+
+def _in_line_with_both(frame: Frame, frames: Sequence[Frame], survey: Survey) -> Iterator[Frame]:
+    """The plots with no labels that stand in the row of one plot and the column of another."""
     for other in frames:
         if max(along(frame.box, lv).shared(along(other.box, lv)) for lv in (True, False)) > 0:
             continue
@@ -183,7 +205,7 @@ def _is_grid_line(at: float, run: Run, breadth: Span, survey: Survey) -> bool:
     return bool(rules.width[line] > 0 and alike.sum() >= 4)
 
 
-def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:
+def _misplacement(run: Run, box: Box, unit: float) -> float:
     """What speaks against a run's being this box's axis: its side, and its distance."""
     span = across(box, run.level)
     inside = run.facing * (run.edge - span[run.facing < 0])
@@ -191,12 +213,17 @@ def _misplacement(run: Run, other: Run, box: Box, unit: float) -> float:
     if inside > 1.5 * unit:  # the axes cross
         cost += 5.0 if run.spine is None else 1.0 if run.numeric else 2.0
         cost += 4 * (inside > 0.9 * span.length)
-    gap = max(other.extent.start - run.edge, run.edge - other.extent.end, 0)
-    # A spine that ends at a label may be trimmed to its ticks, short of the plot's end.
-    trimmed = min(abs(other.places.pixels[end] - run.edge) for end in (0, -1)) < gap + unit / 2
-    allowed = 1.5 * unit + (other.step if other.spine is None else other.step / 2 * trimmed)
-    cost += (0.4 if other.spine is None else 1.6) * max(gap - allowed, 0) / unit
     return cost + 0.3 * abs(run.edge - run.inner) / unit
+
+
+def _shortfall(run: Run, other: Run, unit: float) -> float:
+    """What speaks against two axes' belonging together, where one stops short of the other."""
+    gap = max(run.extent.start - other.edge, other.edge - run.extent.end, 0)
+    if run.spine is None:
+        return 0.4 * max(gap - run.step - 1.5 * unit, 0) / unit
+    # A spine that ends at a label may be trimmed to its ticks.
+    trimmed = min(abs(run.places.pixels[end] - other.edge) for end in (0, -1)) < gap + unit / 2
+    return 1.2 * max(gap - trimmed * run.step / 2 - 2 * unit, 0) / unit
 
 
 def _beside(frame: Frame, run: Run, survey: Survey) -> Frame | None:

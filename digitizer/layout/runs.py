@@ -11,7 +11,7 @@ import numpy as np
 
 from digitizer.findings import Scene, Word
 from digitizer.geometry import Array
-from digitizer.layout.bearings import Bearing, Span
+from digitizer.layout.bearings import Bearing, Span, along
 from digitizer.layout.lanes import find_lanes
 from digitizer.layout.marks import Places, find_places, labels_of, mark_classes
 from digitizer.layout.stretches import Lane, Stretch, inner_edge
@@ -26,7 +26,7 @@ from digitizer.layout.wrapping import (
     without_doubles,
 )
 from digitizer.scales.labels import Scale
-from digitizer.scales.numerals import numerals
+from digitizer.scales.numerals import numerals, readings
 from digitizer.scales.reading import read_scale
 
 MOST_WORDS = 900  # more are a page of text, of which the numbers are enough
@@ -84,7 +84,7 @@ def find_runs(scene: Scene, bearing: Bearing) -> list[Run]:
     runs: dict[object, Run | None] = {}
     for stretch in islice(stretches, MOST_STRETCHES):
         key = (*map(id, stretch.words), stretch.facing, *map(round, stretch.extent))
-        if stretch.words and stretch.extent.length > bearing.unit and key not in runs:
+        if key not in runs and _is_worth_reading(stretch, bearing):
             runs[key] = _without_neighbours(stretch, bearing, words)
     swatches = np.array(scene.swatches).reshape(-1, 4)
     scored = (
@@ -104,6 +104,18 @@ def _follows_swatches(run: Run, swatches: Array) -> bool:
     middles = swatches[:, 1::2].mean(axis=1)
     before = (gaps > 0) & (gaps < 1.6) & (middles > boxes[..., 1]) & (middles < boxes[..., 3])
     return bool(before.any(axis=1).mean() >= 0.5)
+
+
+def _is_worth_reading(stretch: Stretch, bearing: Bearing) -> bool:
+    """Most stretches are one or two stray words, and can be passed over at a glance."""
+    words, extent = stretch.words, stretch.extent
+    if not words or extent.length <= bearing.unit:
+        return False
+    numbers = sum(bool(readings(word.text)) for word in words)
+    if len(words) == 1 and not numbers:
+        centred = abs(along(words[0].box, bearing.level).middle - extent.middle) < bearing.unit
+        return centred and not words[0].angle and stretch.facing == (-1 if bearing.level else 1)
+    return len(words) > 2 or stretch.spine is not None or numbers != 1
 
 
 def _is_legible(lane: Sequence[Word]) -> bool:

@@ -86,6 +86,8 @@ class Survey:
     def paper(self, box: Box) -> Array:
         """The usual colour of a box."""
         patch = self.scene.pixels[box.slices()]
+        if not patch.size:
+            return np.zeros(3)
         stride = max(min(patch.shape[:2]) // 25, 1)
         paper: Array = np.median(patch[::stride, ::stride], axis=(0, 1))
         return paper

@@ -87,7 +87,7 @@ def _reach_of_bars(run: Run, survey: Survey) -> Box | None:
         return None
     box = box_of(own, Span(*sorted((run.edge, run.edge + run.facing * (depth + unit)))), run.level)
     box = Box.around([box, *(word.box for word in numbers)]).intersection(whole)
-    has_bars = survey.ink(box, paper).mean() > max(BAR_INK, survey.text_share(box))
+    has_bars = survey.ink_share(box, paper) > max(BAR_INK, survey.text_share(box))
     return box if has_bars and _has_flat_ink(box, survey) else None
 
 
@@ -176,4 +176,4 @@ def _even_steps(box: Box, level: bool, survey: Survey) -> int:
 
 def _holds_data(box: Box, survey: Survey) -> bool:
     inner = box.grown(-0.5 * survey.unit)
-    return DATA_INK[0] < survey.ink(inner).mean() < DATA_INK[1] and _has_flat_ink(inner, survey)
+    return DATA_INK[0] < survey.ink_share(inner) < DATA_INK[1] and _has_flat_ink(inner, survey)

@@ -41,7 +41,7 @@ def without_doubles(labels: Sequence[Word], level: bool) -> list[Word]:
 
 
 def rejoined(labels: list[Word]) -> list[Word]:
-    """Level labels, with those that were read in parts as one: a date, or a name with a space."""
+    """Level labels, with those that were read in parts as one: a date, `3 m`, or a name."""
     index = 0
     while index + 1 < len(labels):
         first, second = labels[index : index + 2]
@@ -50,7 +50,12 @@ def rejoined(labels: list[Word]) -> list[Word]:
             is_date = _ISO_DATE.fullmatch(date)
             trial = [*labels[:index], replace(whole, text=date) if is_date else whole]
             trial += labels[index + 2 :]
-            if is_date or (not mostly_numbers(labels) and _scatter(trial) < _scatter(labels) / 3):
+            has_unit = numerals(first.text) and second.text.isalpha() and len(second.text) < 4
+            if (
+                is_date
+                or has_unit
+                or (not mostly_numbers(labels) and _scatter(trial) < _scatter(labels) / 3)
+            ):
                 labels = trial
                 continue
         index += 1

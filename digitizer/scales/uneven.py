@@ -36,7 +36,7 @@ def unrounded(pixels: Array, numerals: Sequence[Numeral], tolerance: float) -> l
         return []
     printed = np.array([numeral.value for numeral in numerals])
     slack = np.array([numeral.grain for numeral in numerals]) * 0.5001
-    counts, weights = np.arange(len(printed)), np.ones(len(printed))
+    counts, weights = np.arange(float(len(printed))), np.ones(len(printed))
     step, first = least_squares(counts, printed, weights)
     if not 0 < abs(step) < 1e100 or np.allclose(np.diff(printed), step, atol=0):
         return []

@@ -36,7 +36,8 @@ def test_panels_that_touch(scene_of):
     figure, axes = line_chart(rows=2, size=(4, 4.5), sharex=True)
     axes[1].set_ylim(-15, 75)
     figure.set_layout_engine("none")
-    figure.subplots_adjust(hspace=0)
+    axes[0].set_position([0.15, 0.52, 0.8, 0.42])
+    axes[1].set_position([0.15, 0.1, 0.8, 0.42])
     plots = find_plots(scene_of(figure))
     assert [measures(p, a) for p, a in zip(plots, axes, strict=True)] == [True] * 2
 
@@ -225,3 +226,10 @@ def test_two_hollow_bars_make_a_plot_though_they_are_only_lines():
     axes.tick_params(bottom=False)
     (plot,) = find_plots(seen_scene(figure))
     assert names(plot.x) == ["LP", "HP"]
+
+
+def test_a_panel_with_two_labels_of_its_own_does_not_borrow():
+    figure, axes = line_chart(rows=2, columns=2, size=(6, 4.5), sharex=True)
+    axes[0, 1].set(ylim=(0, 130), yticks=[20, 100])
+    plots = find_plots(exact_scene(figure))
+    assert [measures(p, a) for p, a in zip(plots, axes.ravel(), strict=True)] == [True] * 4
