@@ -79,12 +79,19 @@ def _lengths(
     ink: Ink, centres: Array, sides: tuple[int, int], size: float, arms: dict[tuple[int, int], _Arm]
 ) -> Array:
     """For each marker, how far its two bars reach, given the arms that are plainly there."""
-    tint = np.median([arm.tint for arm in arms.values() if arm.is_plain], axis=0)
-    arms = {
-        place: arm for place, arm in arms.items() if coverage(arm.tint, tint) > _OWN or arm.caps
-    }
+    tints = [arm.tint for arm in arms.values() if arm.is_plain]
+    tint = max(tints[:40], key=lambda tint: coverage(np.array(tints), tint).sum())
+    arms = {place: arm for place, arm in arms.items() if coverage(arm.tint, tint) > _OWN}
     longest = max((arm.caps[0] for arm in arms.values() if arm.caps), default=0.0)
     is_capped = 3 * sum(bool(arm.caps) for arm in arms.values()) > len(arms)
+    # A side on which many markers have a bar is worth a closer look at the others.
+    found_on = {
+        side: [arm.length for (_, way), arm in arms.items() if way == side] for side in sides
+    }
+    usual = {
+        side: 1.5 * max(found) if len(found) > _LEAST_SHARE * len(centres) else 0.0
+        for side, found in found_on.items()
+    }
     lengths = np.full((len(centres), 2), np.nan)
     for row, centre in enumerate(centres):
         stops = []
@@ -97,10 +104,28 @@ def _lengths(
                 if is_capped
                 else []
             )
-            own = arm.caps if arm and coverage(arm.tint, tint) > _OWN else []
-            stops.append(sorted({*own, *caps}) or ([arm.length] if arm else []))
+            own = arm.caps if arm else []
+            found = sorted({*own, *caps}) or ([arm.length] if arm else [])
+            stops.append(found or _bare_stem(ink, centre, side, (size / 2, usual[side]), tint))
         lengths[row] = _likeliest(*stops)
     return lengths
+
+
+def _bare_stem(
+    ink: Ink, centre: Array, side: int, span: tuple[float, float], tint: Array
+) -> list[float]:
+    """Where thin ink of the bars' colour ends, whatever other ink it passes under."""
+    reach = np.arange(*span, _STEP)
+    stem, aside = centre + reach[:, None] * _DIRECTIONS[side], _DIRECTIONS[side][::-1]
+    tints = sample(ink.tint, stem + np.array([-0.6, 0, 0.6])[:, None, None] * aside)
+    inked = np.linalg.norm(tints, axis=2).max(axis=0) > 0.45 * np.linalg.norm(tint)
+    length = _unbroken(inked)
+    own = coverage(tints[:, :length], 1.2 * tint).max(axis=0) > 0.45
+    beside = coverage(sample(ink.tint, _beside(stem[:length], aside, 1 + _CAP * ink.unit)), tint)
+    thin = np.flatnonzero(own & (beside.max(axis=0) < 0.5))
+    if len(thin) * _STEP < _SHORTEST or thin[-1] >= len(reach) - 2:
+        return []
+    return [float(reach[thin[-1]]) + _STEP / 2]
 
 
 def _bare_caps(
@@ -128,13 +153,12 @@ def _bare_caps(
 
 def _has_stub(ink: Ink, centres: Array, size: float, lines: Mask) -> Mask:
     """For each marker and direction, whether ink leaves it there that may be an error bar."""
-    starts = (
-        centres[:, None, None] + _DIRECTIONS[:, None] * (0.55 * size + np.arange(1.0, 3))[:, None]
-    )
+    starts = centres[:, None, None] + _DIRECTIONS[:, None] * (size / 2 + np.arange(1.0, 3))[:, None]
     is_other = sample((lines | ink.ruled).view(np.uint8), starts).mean(axis=2) > 0.5
     grid = sample(ink.peak, starts[:, :, :1] + _DIRECTIONS[:, None] * _FAR * ink.unit).min(axis=2)
     is_other &= sample(ink.peak, starts).min(axis=2) < 1.5 * grid + 2 * FAINTEST_INK
-    is_other |= sample(lines.view(np.uint8), starts).mean(axis=2) > 0.5
+    clear = starts + _DIRECTIONS[:, None] * (0.1 * size + 0.5)  # of the marker itself
+    is_other |= sample(lines.view(np.uint8), clear).mean(axis=2) > 0.5
     inked = sample(ink.peak, starts).min(axis=2) > 3 * FAINTEST_INK
     likely = sample(ink.part(ink.maps.whisker), starts).max(axis=2) > LIKELY
     return np.asarray(inked & (likely | ~is_other))
@@ -170,7 +194,8 @@ def _arm(ink: Ink, centre: Array, way: Array, size: float, lines: Mask) -> _Arm 
     is_thin = np.median(sample(ink.relief, sides).max(axis=0)) < 0.5 * strength
     belief = float(sample(ink.part(ink.maps.whisker), places[:length]).mean())
     likely = belief > LIKELY / 2
-    if sample(lines.view(np.uint8), places[:length]).mean() > 0.55 and not (likely and caps):
+    on_other = sample(lines.view(np.uint8), places[:length]) * (reach[:length] > 0.6 * size + 1)
+    if on_other.mean() > 0.55 and not (likely and caps):
         return None
     is_grid = sample(ink.part(ink.maps.furniture), places[:length]).mean() > max(belief, LIKELY / 2)
     if is_grid and not (caps and likely):

@@ -19,6 +19,14 @@ def polar(figure):
     figure.add_subplot(projection="polar").plot(np.linspace(0, 6, 40), np.linspace(1, 4, 40), "o-")
 
 
+def thick_boxes(figure):
+    pen = {"color": "#1b9e77", "linewidth": 4}
+    pens = dict.fromkeys(("boxprops", "whiskerprops", "medianprops"), pen)
+    axes = figure.subplots()
+    axes.boxplot([group * (n + 1) for n, group in enumerate(GROUPS)], showcaps=False, **pens)
+    axes.plot([1, 2, 3, 4], [6, 18, 22, 36], "o", color="#d95f02")
+
+
 def solid(figure):
     figure.add_subplot(projection="3d").scatter(*np.random.default_rng(1).uniform(0, 10, (3, 30)))
 
@@ -32,6 +40,7 @@ UNSUPPORTED = {
     "contours": lambda figure: figure.subplots().contour(FIELD),
     "box": lambda figure: figure.subplots().boxplot(GROUPS),
     "filled box": lambda figure: figure.subplots().boxplot(GROUPS, patch_artist=True),
+    "thick box": thick_boxes,
     "violin": lambda figure: figure.subplots().violinplot(GROUPS),
     "polar": polar,
     "3D": solid,
