@@ -17,4 +17,4 @@ def need(program):
 def missing(reason):
     if os.environ.get("CI"):
         pytest.fail(reason)
-    pytest.skip(reason)
+    pytest.skip(reason, allow_module_level=True)

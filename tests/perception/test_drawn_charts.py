@@ -3,7 +3,12 @@
 import numpy as np
 import pytest
 
-pytest.importorskip("skia", reason="needs the training extra")
+try:
+    import skia  # noqa: F401
+except ImportError as error:
+    from tests.programs import missing
+
+    missing(f"the chart generator needs skia and libEGL: {error}")
 
 from training.charts.canvas import LAYERS
 from training.charts.figure import KINDS, draw_chart
