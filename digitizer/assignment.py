@@ -43,7 +43,8 @@ def _cheapest_pairs(table: Array) -> list[tuple[int, int]]:
             offers = np.append(table[owner], np.inf) - row_prices[owner] - column_prices
             better = ~reached & (offers < slack)
             slack[better], came_from[better] = offers[better], column
-            column = int(np.where(reached, np.inf, slack).argmin())
+            # Among equals a free column comes first, so that earlier rows keep what they have.
+            column = int(np.lexsort((owners >= 0, slack, reached))[0])
             step = slack[column]
             row_prices[owners[reached]] += step
             column_prices[reached] -= step
