@@ -211,7 +211,9 @@ def _misplacement(run: Run, box: Box, unit: float) -> float:
     inside = run.facing * (run.edge - span[run.facing < 0])
     cost = 0.0 if run.usual_side else 1.5 if run.numeric else 3.0
     if inside > 1.5 * unit:  # the axes cross
-        cost += 5.0 if run.spine is None else 1.0 if run.numeric else 2.0
+        # The numbers printed on sorted bars line up too, but have no ticks.
+        unproven = run.spine is None or (run.numeric and 2 * run.places.marked < len(run.labels))
+        cost += 5.0 if unproven else 1.0 if run.numeric else 2.0
         cost += 4 * (inside > 0.9 * span.length)
     return cost + 0.3 * abs(run.edge - run.inner) / unit
 

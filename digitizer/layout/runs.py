@@ -184,7 +184,8 @@ def _score(scale: Scale, places: Places, extent: Span, has_spine: bool) -> float
     margins = np.array([places.pixels[0] - extent.start, extent.end - places.pixels[-1]])
     vacant = min(float(np.maximum(margins / step - 1.2, 0).sum()), 3)
     if scale.axis.scale != "category" and (scale.axis.scale != "other" or not scale.doubts):
-        plain = max(agreeing - scale.mended, 1 if count == 1 else 2)
+        distinct = len({tick.text for tick in scale.axis.ticks if tick.text})
+        plain = max(distinct - scale.mended, 1 if count == 1 else 2)
         proof = (1.5, 0.0, 2.0, 3.0, 3.5)[min(plain, 5) - 1] + 0.2 * min(plain, 20)
         if agreeing < 3:
             proof -= 0.5 * bool(scale.doubts) + scale.mended

@@ -233,3 +233,13 @@ def test_a_panel_with_two_labels_of_its_own_does_not_borrow():
     axes[0, 1].set(ylim=(0, 130), yticks=[20, 100])
     plots = find_plots(exact_scene(figure))
     assert [measures(p, a) for p, a in zip(plots, axes.ravel(), strict=True)] == [True] * 4
+
+
+def test_numbers_printed_on_sorted_bars_are_no_axis():
+    figure, axes = new_chart()
+    trees = ["Oak", "Birch", "Ash", "Maple", "Elm", "Yew"]
+    axes.bar_label(axes.barh(trees, [2.0, 2.01, 2.02, 2.03, 2.04, 2.05]))
+    axes.set_xlim(0, 4.5)
+    axes.grid(axis="x")
+    (plot,) = find_plots(exact_scene(figure))
+    assert names(plot.y) == trees[::-1]
