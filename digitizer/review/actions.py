@@ -220,7 +220,10 @@ def _trace(order: Order) -> Panel:
 
 
 def _match(order: Order) -> Panel:
-    return series.put(order.panel, matched(order.rereader(), order.panel, order.pixel("at")))
+    at = order.pixel("at")
+    if not Box(0, 0, *order.figure.size).contains(*at):
+        raise UsageError("that is outside the picture; click a marker")
+    return series.put(order.panel, matched(order.rereader(), order.panel, at))
 
 
 def _match_legend(order: Order) -> Panel:

@@ -33,7 +33,7 @@ def bin_tops(ink: Ink, tint: Array, box: Box, sides: tuple[float, float]) -> Arr
         row = _top(own[:, columns], ink.contrast[:, columns] > FAINTEST_INK, ink.unit)
         if row is not None and row < box.bottom - 1:
             tops.append(((start + end) / 2, row))
-    return np.reshape(tops, (-1, 2)) + ink.origin
+    return np.asarray(np.reshape(tops, (-1, 2)) + ink.origin)
 
 
 def _edges(own: Array, left: float, right: float) -> Array:
@@ -45,9 +45,14 @@ def _edges(own: Array, left: float, right: float) -> Array:
     counts = np.arange(-int(left / (width - _AIM)) - 1, (len(sides) - left) / (width - _AIM) + 1)
     starts = left + np.linspace(-_AIM, _AIM, 13)
     widths = width + np.linspace(-_AIM, _AIM, 12 * len(counts) + 1)
-    combs = starts[:, None, None] + widths[:, None] * counts
-    merits = np.interp(combs, columns, sides - sides.mean(), left=0, right=0).sum(axis=2)
-    return np.asarray(combs[np.unravel_index(merits.argmax(), merits.shape)])
+    sides -= sides.mean()
+
+    def merit(comb: Array) -> float:
+        return float(np.interp(comb, columns, sides, left=0, right=0).sum())
+
+    return np.asarray(
+        max((start + step * counts for start in starts for step in widths), key=merit)
+    )
 
 
 def _top(own: Array, inked: Array, unit: float) -> float | None:

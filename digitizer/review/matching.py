@@ -42,7 +42,8 @@ def example_at(ink: Ink, tint: Array, at: Pixel) -> Array:
 
 def _without_line(part: Array, own: Array) -> Array:
     """A filled marker without the thin line that runs into it."""
-    core = cv2.morphologyEx(part & (own > _SOLID), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    solid = (part & (own > _SOLID)).astype(np.uint8)
+    core = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     is_filled = core.sum() > part.sum() / 2
     return np.asarray(part & cv2.dilate(core, np.ones((3, 3), np.uint8)) if is_filled else part)
 

@@ -39,6 +39,10 @@ def test_a_line_is_no_example_of_a_marker(visitor, chart):
     assert "no lone marker" in visitor.attempt("match-legend").json["error"]
 
 
+def test_a_click_beside_the_picture_matches_nothing(visitor):
+    assert "outside the picture" in visitor.attempt("match", at=(-200, 50)).json["error"]
+
+
 @pytest.mark.parametrize("is_filled", [False, True])
 def test_a_histogram_under_its_fit_is_read_from_one_bin(is_filled):
     figure, axes = blank_chart()
