@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from digitizer.errors import UsageError
-from digitizer.findings import Scene, Style
+from digitizer.findings import MarkReader, Scene, Style
 from digitizer.geometry import Box, Picture
 from digitizer.perception.maps import InkMaps
 from digitizer.perception.perceive import perceive, see
@@ -37,7 +37,8 @@ class View:
         return PixelReader(self.scene, self.maps or see(self.scene.pixels, self.scene.text_height))
 
     def style_of(self, swatch: Box) -> Style | None:
-        return (self.objects or self.pixels).style_of(swatch)
+        reader: MarkReader = self.objects or self.pixels
+        return reader.style_of(swatch)
 
 
 def view_of(sheet: Sheet, engine: Engine, crop: Box | None) -> View:
