@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import statistics
 from collections.abc import Sequence
 
@@ -67,7 +68,7 @@ def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plo
         return False
     if not (frame or hosts) and (_are_links(block) or _is_in_a_sentence(block, scene)):
         return False
-    if frame or not hosts:
+    if frame or not hosts or _is_row_of_samples(block):
         return len(pairs) > 1 or _is_lone_entry(pairs[0], None, bool(frame))
     if all(pair.phrase.box.right <= hosts[0].left < pair.swatch.right for pair in pairs):
         return False  # tick labels
@@ -80,6 +81,17 @@ def is_legend(block: Block, frame: Box | None, scene: Scene, plots: Sequence[Plo
     if statistics.median_low(shares) > DASHED:
         return False
     return any(pair.swatch.width > 1.5 * unit for pair in pairs) or _is_close_set(block)
+
+
+def _is_row_of_samples(block: Block) -> bool:
+    """Several swatches of one size in a row, too wide to be markers and clear of their names."""
+    sizes = [(pair.swatch.width, pair.swatch.height) for pair in block.pairs]
+    return (
+        len(block.columns) == len(sizes) > 2
+        and sizes[0][0] > 1.5 * max(block.unit, sizes[0][1])
+        and all(math.dist(size, sizes[0]) < block.unit / 10 for size in sizes)
+        and min(pair.gap for pair in block.pairs) > block.unit / 4
+    )
 
 
 def _are_links(block: Block) -> bool:

@@ -26,6 +26,15 @@ def look_of(trace: Trace) -> Style:
     return replace(trace.style, patch=True) if trace.kind == "bars" else trace.style
 
 
+def are_foreign_to_bars(keys: Sequence[Key], traces: Sequence[Trace]) -> bool:
+    """A shared legend of markers in several shapes does not speak of a plot of bars."""
+    return (
+        all(trace.kind == "bars" for trace in traces)
+        and all(key.entry.shared and not key.style.patch for key in keys)
+        and len({key.style.marker for key in keys} - {None, "other"}) > 1
+    )
+
+
 def form_keys(keys: Sequence[Key], traces: Sequence[Trace]) -> list[Key]:
     """The keys that explain a dash, shape or hatch whatever its colour, if the legend has such."""
     for _, run in itertools.groupby(keys, key=lambda key: key.entry.group):

@@ -37,6 +37,8 @@ def name_traces(
     warnings = list(contents.warnings)
     if all(key.entry.shared for key in keys) and (split := split_by_labels(traces, labels)):
         traces, keys = [replace(trace, keys=()) for trace in split], []
+    if keying.are_foreign_to_bars(keys, traces):
+        traces, keys = [replace(trace, keys=()) for trace in traces], []
     forms = keying.form_keys(keys, traces)
     if forms:
         traces = [keying.with_factors(trace, keys, forms) for trace in traces]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from digitizer.calibration import Calibration, rounded
 from digitizer.colors import to_hex
 from digitizer.findings import Contents, Guide, Legend, Mark, Plot, Ruler, Scene, Trace
+from digitizer.layout.rulers import unread_axis
 from digitizer.model import Axis, Panel, PanelWarning, Point, Reference, Series, Tick, Value
 from digitizer.series import positions
 from digitizer.series.twins import Side, sides_of
@@ -16,7 +17,7 @@ from digitizer.series.twins import Side, sides_of
 def to_panel(plot: Plot, contents: Contents, legends: Sequence[Legend], scene: Scene) -> Panel:
     """A panel to `review`, or a `failed` one where there are no values. Only checking says `ok`."""
     traces = [trace for trace in contents.traces if trace.marks]
-    plot = _with_numbered_groups(plot, traces)
+    plot = _without_lone_category(_with_numbered_groups(plot, traces), traces)
     rulers = [ruler for ruler in (plot.x, plot.y, plot.y2) if ruler]
     warnings = [*plot.warnings, *(w for r in rulers for w in r.warnings), *contents.warnings]
     series: list[Series] = []
@@ -44,6 +45,14 @@ def to_panel(plot: Plot, contents: Contents, legends: Sequence[Legend], scene: S
 
 def _is_read(ruler: Ruler | None) -> bool:
     return ruler is not None and len(ruler.axis.ticks) >= 1 + (ruler.axis.scale != "category")
+
+
+def _without_lone_category(plot: Plot, traces: Sequence[Trace]) -> Plot:
+    """One label under curves is the title of an axis with no ticks."""
+    is_lone = plot.x and plot.x.axis.scale == "category" and len(plot.x.axis.ticks) == 1
+    if is_lone and traces and all(trace.kind == "curve" for trace in traces):
+        return replace(plot, x=None, warnings=(*plot.warnings, unread_axis("x")))
+    return plot
 
 
 def _with_numbered_groups(plot: Plot, traces: Sequence[Trace]) -> Plot:

@@ -33,10 +33,17 @@ def whole_lines(shapes: Sequence[Shape], text_height: float) -> list[Shape]:
         # The arms of an error bar touch too.
         are_arms = len(run) < FEWEST_STEPS and all(s.is_level or s.is_upright for s in run)
         chained += run if are_arms and not _is_box(run) else [_merged(_in_one_direction(run))]
+    # The short parts of a path that also winds on unbroken lie between missing values.
+    solid = {s.path for s in shapes if _is_long_curve(s, text_height)}
     lines: list[Shape] = []
     for run in _runs(chained, lambda one, other: _is_next_dash(one, other, text_height)):
-        lines += [_dashed(run)] if _are_dashes(run) else run
+        lines += [_dashed(run)] if _are_dashes(run) and run[0].path not in solid else run
     return lines
+
+
+def _is_long_curve(shape: Shape, text_height: float) -> bool:
+    is_long = shape.size > 2 * LONGEST_DASH * text_height and len(shape.points) > FEWEST_STEPS
+    return is_long and is_line(shape) and not shape.is_square_cornered
 
 
 def with_dashes_joined(shapes: Sequence[Shape], text_height: float) -> list[Shape]:

@@ -176,3 +176,22 @@ def test_an_inset_and_the_lines_to_it_are_not_data():
     axes.indicate_inset_zoom(inset)
     (series,) = digitizer.digitize(saved(figure, "pdf")).panels[0].series
     assert series.y == pytest.approx(np.sqrt(series.x), abs=0.01)
+
+
+def test_short_pieces_between_missing_values_are_no_dashed_line():
+    ys = np.concatenate([wave(np.arange(20)), 5 + np.arange(20) / 100, wave(np.arange(20))])
+    ys[20:41:4] = np.nan
+    figure, axes = new_chart()
+    axes.plot(ys)
+    (series,) = panel_of(figure).series
+    assert series.x == pytest.approx(np.flatnonzero(~np.isnan(ys)), abs=0.01)
+    assert series.y == pytest.approx(ys[~np.isnan(ys)], abs=0.01)
+
+
+def test_the_title_of_an_axis_without_ticks_is_no_category_for_a_curve():
+    figure, axes = new_chart()
+    axes.plot(XS, wave(XS))
+    axes.set(xticks=[], xlabel="All data sets")
+    panel = panel_of(figure)
+    assert (panel.status, panel.series) == ("failed", ())
+    assert "unread-axis" in {warning.code for warning in panel.warnings}
