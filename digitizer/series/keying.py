@@ -93,10 +93,14 @@ def with_factors(trace: Trace, keys: Sequence[Key], forms: Sequence[Key]) -> Tra
 
 
 def _nearest_form(trace: Trace, forms: Sequence[Key]) -> Key | None:
-    if trace.style.marker == "other" and trace.style.line:
-        return None  # its markers may change along the line
-    key = min(forms, key=lambda key: form_mismatch(look_of(trace), key.style))
-    return key if form_mismatch(look_of(trace), key.style) < CONTRADICTION else None
+    def unlikeness(key: Key) -> float:
+        """A legend of dashes says nothing of markers."""
+        look = look_of(trace)
+        is_of_dashes = key.style.line and not any(form.style.marker for form in forms)
+        return form_mismatch(replace(look, marker=None) if is_of_dashes else look, key.style)
+
+    key = min(forms, key=unlikeness)
+    return key if unlikeness(key) < CONTRADICTION else None
 
 
 def matched(looks: Sequence[Style], keys: Sequence[Key]) -> dict[int, Key]:

@@ -104,7 +104,10 @@ def names_of_traces(
             for trace, path in zip(traces, paths, strict=True)
         ]
     )
-    costs += [1 - min(word.confidence for word in label.words) for label in names]
+    # A long label is a label even if one of its letters is doubtful.
+    costs += [
+        1 - min(w.confidence ** (2 / max(len(w.text), 2)) for w in label.words) for label in names
+    ]
     chosen = assign(costs, BESIDE)
     sure = {
         row
