@@ -69,7 +69,8 @@ def dashes_along(ink: Ink, points: Array, tint: Array, width: float, hidden: Mas
     whole = (kinds == 1) & (before == 0) & (after == 0)
     # A swatch is too short to do without the dash that it starts with.
     marks = lengths[whole] if whole.sum() > 4 else lengths[(kinds == 1) & (after == 0)]
-    short, long = np.percentile(marks, [20, 80], method="nearest")
+    # Dashes that markers or crossings have cut short would pass for dots.
+    short, long = np.percentile(marks, [30, 80], method="nearest")
     return Dashes(width, float(np.median(gaps)), float(long), float(short))
 
 

@@ -29,14 +29,15 @@ def without_shadows(
     kept = []
     for curve in sorted(curves, key=lambda curve: (curve.key is None, -curve.length)):
         seen = curve.line.points[curve.line.seen]
-        if curve.key is None or curve.key.style.marker:
-            alike = [
-                points
-                for series, points in joins
-                if series.lines or coverage(curve.line.tint, series.stencil.tint) > 0.3
-            ]
-            if _near(ink, seen, alike, curve.line.width / 2 + 2.5).mean() > _MOSTLY:
-                continue
+        is_free = curve.key is None or curve.key.style.marker
+        alike = [
+            points
+            for series, points in joins
+            if (is_free and series.lines)
+            or ((is_free or series.lines) and coverage(curve.line.tint, series.stencil.tint) > 0.3)
+        ]
+        if _near(ink, seen, alike, curve.line.width / 2 + 2.5).mean() > _MOSTLY:
+            continue
         if curve.key is None and any(_is_more_of(curve, series) for series in placed):
             continue
         if curve.key is None and _near(ink, seen, sure, _ALONGSIDE * ink.unit).mean() > _MOSTLY:

@@ -120,7 +120,7 @@ def _hollows_on_stems(scene: Scene, box: Box) -> int:
     cells = stats[1:, :4][is_hollow[1:] & (stats[1:, 2:4].max(axis=1) > _NARROWEST_BOX * unit)]
     if len(cells) < _LEAST_BOXES:
         return 0
-    solid = is_hollow[labels]
+    solid = is_hollow[np.asarray(labels, int)]
     counts = []
     for mask, turned in ((solid, cells), (solid.T, cells[:, [1, 0, 3, 2]])):
         lengths = (_length_between_stems(mask, cell, unit) for cell in turned[:_MOST_RULES])
