@@ -33,7 +33,7 @@ from digitizer.vector.outlines import (
     with_signs,
 )
 from digitizer.vector.places import inside
-from digitizer.vector.shapes import Shape, shapes_of
+from digitizer.vector.shapes import Shape, is_white, shapes_of
 from digitizer.vector.symbols import split_symbols
 
 MARGIN = 0.2  # of a label's height, around its crop
@@ -48,7 +48,7 @@ def words_and_shapes(
 ) -> tuple[list[Word], list[Shape]]:
     """The figure's words, and its shapes that are not letters."""
     glyphs, shapes = _glyphs_and_shapes(drawing)
-    glyphs, signs = with_signs(_decoded(glyphs), shapes)
+    glyphs, signs = with_signs(_decoded(_visible(glyphs, shapes, drawing)), shapes)
     glyphs = [_as_minus(glyph) for glyph in glyphs]
     lines = [part for line in text_lines(glyphs) for part in split_numbers(line)]
     runs = outlined_labels([s for s in shapes if s not in signs], max(pixels.shape))
@@ -98,6 +98,24 @@ def _without_letters(
             and not (is_printed and (shape.stroke or (outline_name(shape) and not shape.holed)))
         )
     return [shape for shape in shapes if shape not in letters]
+
+
+def _visible(glyphs: list[Glyph], shapes: Sequence[Shape], drawing: Drawing) -> list[Glyph]:
+    """Authors hide labels by making them white. White text shows only on something darker."""
+    if not any(is_white(glyph.color) for glyph in glyphs):
+        return glyphs
+    grounds = [image.box for image in drawing.images] + [
+        shape.box.grown(shape.width / 2)
+        for shape in shapes
+        if not shape.is_blank and (not shape.fill or not is_white(shape.fill.color))
+    ]
+    white = [glyph for glyph in glyphs if is_white(glyph.color)]
+    centres = np.array([glyph.box.centre for glyph in white])
+    shows = np.zeros(len(white), bool)
+    for ground in grounds:
+        shows |= inside(centres, ground)
+    hidden = {id(glyph) for glyph, seen in zip(white, shows, strict=True) if not seen}
+    return [glyph for glyph in glyphs if id(glyph) not in hidden]
 
 
 def _decoded(glyphs: Sequence[Glyph]) -> list[Glyph]:

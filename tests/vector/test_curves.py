@@ -188,10 +188,10 @@ def test_short_pieces_between_missing_values_are_no_dashed_line():
     assert series.y == pytest.approx(ys[~np.isnan(ys)], abs=0.01)
 
 
-def test_the_title_of_an_axis_without_ticks_is_no_category_for_a_curve():
+def test_one_label_under_a_curve_is_no_category():
     figure, axes = new_chart()
     axes.plot(XS, wave(XS))
-    axes.set(xticks=[], xlabel="All data sets")
+    axes.set_xticks([5], ["All data sets"])
     panel = panel_of(figure)
     assert (panel.status, panel.series) == ("failed", ())
     assert "unread-axis" in {warning.code for warning in panel.warnings}

@@ -7,12 +7,17 @@ from tests.vector.pdfs import panel_of
 
 
 def test_a_legend_as_wide_as_the_plot_on_its_top_edge():
-    names = ["Rye", "Oats", "Rice"]
+    names = ["Rye", "Oats", "Rice", "Buckwheat"]
     figure, axes = new_chart()
     for place, name in enumerate(names):
-        axes.bar(np.arange(3) + place / 4, np.array([2, 5, 3]) + place, 0.25, label=name)
+        axes.bar(np.arange(3) + place / 5, np.array([2, 5, 3]) + place, 0.2, label=name)
     axes.legend(
-        loc="lower left", bbox_to_anchor=(0, 0.98, 1, 0.1), ncols=3, mode="expand", borderaxespad=0
+        loc="lower left",
+        bbox_to_anchor=(0, 0.97, 1, 0.1),
+        ncols=4,
+        mode="expand",
+        borderaxespad=0,
+        fontsize=12,
     )
     assert [series.name for series in panel_of(figure).series] == names
 

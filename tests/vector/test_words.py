@@ -1,5 +1,6 @@
 import matplotlib
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
 
 from digitizer.options import Options
@@ -7,7 +8,7 @@ from digitizer.sources.pdf import pdf_sheets
 from digitizer.text.engine import open_engine
 from digitizer.vector.scene import drawing_to_scene
 from tests.drawing import new_chart, saved
-from tests.vector.pdfs import AXES, pdf_of, text
+from tests.vector.pdfs import AXES, panel_of, pdf_of, text
 
 
 def words_of(content):
@@ -49,3 +50,14 @@ def test_outlined_text_is_read_from_the_rendering():
     words = words_of(saved(figure, "pdf"))
     assert {"Time of day", "Pressure", "20", "80", "300"} <= words.keys()
     assert words["Pressure"].angle == 90
+
+
+def test_white_labels_on_white_are_not_read():
+    figure = Figure(figsize=(5, 3.5))
+    hidden = figure.add_subplot(frameon=False)
+    hidden.tick_params(labelcolor="white", left=False)
+    axes = figure.add_subplot()
+    axes.bar(["X5", "X14", "X24"], [3, 5, 2])
+    (series,) = panel_of(figure).series
+    assert list(series.x) == ["X5", "X14", "X24"]
+    assert series.y == pytest.approx([3, 5, 2], abs=0.01)

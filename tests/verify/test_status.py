@@ -20,11 +20,12 @@ def polar(figure):
 
 
 def thick_boxes(figure):
-    pen = {"color": "#1b9e77", "linewidth": 4}
+    pen = {"color": "#d95f02", "linewidth": 5}
     pens = dict.fromkeys(("boxprops", "whiskerprops", "medianprops"), pen)
     axes = figure.subplots()
     axes.boxplot([group * (n + 1) for n, group in enumerate(GROUPS)], showcaps=False, **pens)
-    axes.plot([1, 2, 3, 4], [6, 18, 22, 36], "o", color="#d95f02")
+    for place, group in enumerate(GROUPS, 1):
+        axes.plot(place + np.linspace(-0.05, 0.05, 5), place * group[:5], "o", color="#1b9e77")
 
 
 def solid(figure):
