@@ -2,24 +2,19 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import digitizer
-from tests.drawing import new_chart, saved
-from tests.vector.pdfs import panel_of
+from tests.drawing import saved
+from tests.vector.pdfs import panel_of, text
 
 
 def test_a_legend_as_wide_as_the_plot_on_its_top_edge():
-    names = ["Rye", "Oats", "Rice", "Buckwheat"]
-    figure, axes = new_chart()
-    for place, name in enumerate(names):
-        axes.bar(np.arange(3) + place / 5, np.array([2, 5, 3]) + place, 0.2, label=name)
-    axes.legend(
-        loc="lower left",
-        bbox_to_anchor=(0, 0.97, 1, 0.1),
-        ncols=4,
-        mode="expand",
-        borderaxespad=0,
-        fontsize=12,
-    )
-    assert [series.name for series in panel_of(figure).series] == names
+    fills = {"Rye": "1 0.6 0.6", "Oats": "0.6 0.9 0.6", "Rice": "0.6 0.6 1"}
+    chart = "1.5 w 50 246 300 20 re S\n"
+    for place, (name, fill) in enumerate(fills.items()):
+        chart += f"{fill} rg {56 + 90 * place} 251 24 8 re B\n"
+        for group in range(3):
+            chart += f"{80 + 90 * group + 20 * place} 50 20 {40 + 20 * group + 10 * place} re B\n"
+        chart += "0 g\n" + text(88 + 90 * place, 251, name)
+    assert [series.name for series in panel_of(chart).series] == list(fills)
 
 
 def test_bars_take_no_name_from_the_markers_of_a_neighbour():
