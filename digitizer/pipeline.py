@@ -91,7 +91,7 @@ def read_panel(
     plot, contents, free_words = use_printed_values(plot, contents, free_words, view.scene)
     contents = name_traces(contents, plot, keys, free_words, view.scene)
     panel = to_panel(plot, contents, serving, view.scene)
-    return judged(panel, comparison, view.scene), contents
+    return judged(panel, comparison, view.scene, view.scale), contents
 
 
 def _read_marks(

@@ -7,7 +7,7 @@ from digitizer.verify import verdict
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-CODE = re.compile(r'(?:PanelWarning\(|Doubt\(|UNREAD_AXIS =)\s*"([a-z-]+)"')
+CODE = re.compile(r'(?:PanelWarning\(|Doubt\()\s*"([a-z-]+)"')
 
 
 def test_the_docs_list_exactly_the_warnings_that_can_be_given():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ from digitizer.scales.dates import partials
 from digitizer.scales.labels import Doubt
 from digitizer.scales.numerals import multiplier
 from digitizer.scales.reading import multiplied, read_scale
+
+_LIKE_A_POWER = re.compile(r"[×x·*.−] ?[1l][0O].{0,3}|[1l]0[^\d.,%kKM].{0,2}|[1l]e.{1,3}")
 
 
 def ruler_of(run: Run, box: Box, notes: Sequence[Word], unit: float) -> Ruler:
@@ -40,7 +43,14 @@ def ruler_of(run: Run, box: Box, notes: Sequence[Word], unit: float) -> Ruler:
         words = (*words, note)
         break
     name = "x" if run.level else "y"
-    warnings = tuple(
+    unread = [
+        warning_of(Doubt("unread-tick", f"'{note.text}' may be a multiplier"), name, note.box)
+        for note in _at_the_end(run, notes, unit)
+        if words == run.words
+        and scale.axis.scale == "linear"
+        and _LIKE_A_POWER.fullmatch(note.text)
+    ]
+    warnings = tuple(unread) + tuple(
         warning_of(doubt, name, None if doubt.label is None else run.labels[doubt.label].box)
         for doubt in scale.doubts
     )

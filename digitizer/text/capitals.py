@@ -12,16 +12,14 @@ from digitizer.text.transcript import Transcript
 
 _SAME_SHAPE = frozenset("cosvwxz")
 _TALL = frozenset("bdfhkl")
-_CAPITAL, _SMALL = 0.8, 0.76  # of the height of the label's tallest letter
+_CAPITAL = 0.8  # of the height of the label's tallest letter
 
 
 def with_measured_case(transcript: Transcript, grey: Array) -> Transcript:
-    text, other = transcript.text, transcript.text[:1].swapcase() + transcript.text[1:]
+    text, other = transcript.text, transcript.text[:1].upper() + transcript.text[1:]
     has_tall = any(c in _TALL or c.isupper() or (c.isascii() and c.isdigit()) for c in text[1:])
-    if text[:1].lower() not in _SAME_SHAPE or other not in transcript.guesses or not has_tall:
-        return transcript
-    share = _first_letter_height(grey)
-    if not (share > _CAPITAL if other[0].isupper() else share < _SMALL):
+    is_open = text[:1] in _SAME_SHAPE and other in transcript.guesses
+    if not (is_open and has_tall and _first_letter_height(grey) > _CAPITAL):
         return transcript
     guesses = tuple(text if guess == other else guess for guess in transcript.guesses)
     return replace(transcript, text=other, guesses=guesses)

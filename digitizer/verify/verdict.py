@@ -11,6 +11,7 @@ from digitizer.verify.compare import Comparison
 
 # The share of a panel's data that may be in doubt, all causes together, if it is to be used unseen.
 _MOST_DOUBT = 0.05
+_FEWEST_PIXELS, _MOST_BARS = 100, 40
 _WRONG_WHEN_HIDDEN = 0.4
 _MESSAGES = {
     "unexplained-ink": "some ink belongs to no series, so data may be missing; "
@@ -25,12 +26,13 @@ _MESSAGES = {
 _LEAST_FOREIGN_LABELS = 2
 
 
-def judged(panel: Panel, comparison: Comparison | None, scene: Scene) -> Panel:
+def judged(panel: Panel, comparison: Comparison | None, scene: Scene, scale: float) -> Panel:
     """`ok` means that the panel has values, and that no stage found anything doubtful.
 
     `comparison` is `None` for a vector drawing, whose reader accounts for every path itself.
+    The scene is the picture times `scale`.
     """
-    gaps = _gaps(comparison) if comparison and panel.series else ()
+    gaps = (*_gaps(comparison), *_coarseness(panel, scale)) if comparison and panel.series else ()
     warnings = (*panel.warnings, *_foreign_text(scene), *gaps)
     status: Status = "failed" if not panel.series else "review" if warnings else "ok"
     return replace(panel, status=status, warnings=warnings)
@@ -49,6 +51,24 @@ def _gaps(comparison: Comparison) -> Iterator[PanelWarning]:
         for code, (_, gap) in doubts.items():
             if shares[code] >= max(shares.values()) / 2:
                 yield PanelWarning(code, _MESSAGES[code], gap.box)
+
+
+def _coarseness(panel: Panel, scale: float) -> Iterator[PanelWarning]:
+    box = panel.box.scaled(1 / scale)
+    sides = [
+        side
+        for side, axis in ((box.width, panel.x), (box.height, panel.y))
+        if axis and axis.scale != "category"
+    ]
+    bars = max((len(series.points) for series in panel.series if series.kind == "bars"), default=0)
+    if min(sides, default=_FEWEST_PIXELS) < _FEWEST_PIXELS:
+        reason = "the plot is so small that a pixel is over 1% of an axis"
+    elif bars > _MOST_BARS:
+        reason = "among so many bars, the shortest and those of equal height may be missing"
+    else:
+        return
+    message = f"{reason}; a larger picture or a vector version would be surer"
+    yield PanelWarning("too-coarse", message, panel.box)
 
 
 def _foreign_text(scene: Scene) -> Iterator[PanelWarning]:

@@ -123,3 +123,9 @@ def test_a_crop_keeps_one_panel_where_it_was(file):
     (panel,) = digitizer.digitize(saved(figure, file), crop=(width / 2, 0, width, height)).panels
     assert_points(panel.series[0], right, X, Y[::-1])
     assert panel.box == pytest.approx(whole.panels[1].box, abs=1)
+
+
+def test_a_plot_of_very_few_pixels_is_not_ok():
+    figure, axes = new_chart(size=(4, 1.1))
+    axes.plot(X, Y, "o-", markersize=4)
+    assert "too-coarse" in [warning.code for warning in only_panel(figure, dpi=100).warnings]
