@@ -9,7 +9,7 @@ import numpy as np
 
 from digitizer.geometry import Array, Mask
 from digitizer.pixels.ink import Ink, sample
-from digitizer.pixels.shades import coverage
+from digitizer.pixels.shades import coverage, is_colored
 from digitizer.pixels.strokes import CELL, Palette, Stroke
 
 _SPIKE = 5.0  # times as tall as the line is wide
@@ -45,7 +45,8 @@ def measure(ink: Ink, palette: Palette, stroke: Stroke, others: list[Stroke]) ->
     if len(column) < 3:
         return None
     # So may that of an upright grid line.
-    crowded = ink.ruled[top.astype(int), column] & ink.ruled[bottom.astype(int) - 1, column]
+    tips = np.array([top, bottom - 1], int), column
+    crowded = ink.ruled[tips].min(axis=0) & ~is_colored(ink.tint[tips]).min(axis=0)
     crowded &= bottom - top > ink.unit / 2
     for other in others:
         other_low, other_high = _spans(other, ink.shape[1])

@@ -76,7 +76,7 @@ def test_a_noisy_curve_keeps_its_spike():
     y[200] = 0.8
     axes.plot(X, y, linewidth=1)
     (series,) = only_panel(figure).series
-    assert_curve(series, axes, X, y, share=0.9)
+    assert_curve(series, axes, X, y, share=0.95)
     assert max(p.y for p in series.points if p.x > 5) == pytest.approx(0.8, abs=0.03)
 
 
