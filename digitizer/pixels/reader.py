@@ -27,7 +27,7 @@ from digitizer.pixels.shadows import without_shadows
 from digitizer.pixels.swatch import Swatch, is_squat, read_swatch
 
 _MOST_BINS = 100
-_BEYOND_DOUBT = 0.9  # the score of a spot
+_BEYOND_DOUBT = 0.75  # the score of a spot
 
 
 class PixelReader:

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from digitizer.colors import is_grey
+from digitizer.colors import distance, is_grey
 from digitizer.findings import Contents, Rule, Scene, Trace
 from digitizer.geometry import Array, Box
 from digitizer.model import PanelWarning
 
 _LEAST_CONTOURS, _LEAST_GRID_LINES, _LEAST_BOXES = 5, 8, 2
 _MOST_RULES = 80
-_FEW_VERTICES = 25
+_BOLD = 30.0  # Lab units from the ground, which a grid stays under
+_FEW_VERTICES, _FEW_MARKERS = 25, 3
 _INK = 60  # levels of difference from the plot's ground, which a pale grid stays under
 _NARROWEST_BOX, _SHORTEST_STEM = 1.2, 0.4  # text heights: a square marker is narrower
 
@@ -66,15 +67,24 @@ def _are_slanted_grid(curves: Sequence[Trace], box: Box) -> bool:
 
 
 def _are_boxes(contents: Contents, box: Box, scene: Scene) -> bool:
-    # Curves cut a dense grid into pieces, among which some make boxes by chance.
-    if any(t.kind == "curve" and t.keys and len(t.marks) > _FEW_VERTICES for t in contents.traces):
+    # Lines cut a dense grid into pieces, among which some make boxes by chance.
+    if any(_is_plain_line(trace) for trace in contents.traces):
         return False
     return max(_boxes_on_stems(scene, box), _hollows_on_stems(scene, box)) >= _LEAST_BOXES
+
+
+def _is_plain_line(trace: Trace) -> bool:
+    least = _FEW_VERTICES if trace.kind == "curve" else _FEW_MARKERS
+    return bool(trace.keys and trace.style.line) and len(trace.marks) > least
 
 
 def _boxes_on_stems(scene: Scene, box: Box) -> int:
     """How many pairs of like sides have a stem leaving from their middle at both ends."""
     slack = scene.text_height / 3
+    red, green, blue = (
+        np.median(scene.pixels[box.slices()][::5, ::5], axis=(0, 1)).astype(int).tolist()
+    )
+    ground = red, green, blue
     count = 0
     for level, (low, high) in ((False, (box.left, box.right)), (True, (box.top, box.bottom))):
         across = box.width if level else box.height
@@ -83,6 +93,8 @@ def _boxes_on_stems(scene: Scene, box: Box) -> int:
             rule
             for rule in scene.rules
             if rule.level == level
+            and rule.width
+            and distance(rule.color, ground) > _BOLD
             and low < rule.at < high
             and near < rule.start < rule.end < far
             and scene.text_height < rule.length < 0.8 * across

@@ -10,7 +10,7 @@ from digitizer.model import Panel, PanelWarning, Status
 from digitizer.verify.compare import Comparison
 
 # The share of a panel's data that may be in doubt, all causes together, if it is to be used unseen.
-_MOST_DOUBT = 0.05
+_MOST_DOUBT = 0.04
 _FEWEST_PIXELS, _MOST_BARS = 100, 40
 _WRONG_WHEN_HIDDEN = 0.4
 _MESSAGES = {

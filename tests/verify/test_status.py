@@ -129,3 +129,13 @@ def test_a_plot_of_very_few_pixels_is_not_ok():
     figure, axes = new_chart(size=(4, 1.1))
     axes.plot(X, Y, "o-", markersize=4)
     assert "too-coarse" in [warning.code for warning in only_panel(figure, dpi=100).warnings]
+
+
+def test_lines_on_a_dense_grid_are_no_box_plot():
+    figure, axes = new_chart(size=(3, 2.4))
+    for lift, name in enumerate(["Low", "Middle", "High"]):
+        axes.plot(X, np.array(Y) + 15 * lift, "o-", label=name, linewidth=2.5)
+    axes.minorticks_on()
+    axes.grid(which="both", color="0.9")
+    figure.legend(loc="outside upper center", ncols=3, fontsize="small")
+    assert len(only_panel(figure, dpi=140).series) == 3
