@@ -2,13 +2,14 @@
 
     python -m benchmarks.batch --count 2000
 
-It reads about 2.2 times `count` small charts, and needs two idle cores and a POSIX system.
+It reads about 2.2 times `count` charts, and needs two idle cores and a POSIX system.
 """
 
 import argparse
 import io
 import itertools
 import json
+import random
 import resource
 import struct
 import subprocess
@@ -22,7 +23,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from training.charts.figure import draw_chart
 
@@ -49,6 +50,26 @@ def drawn_charts() -> Iterator[bytes]:
             yield png.getvalue()
 
 
+def small_charts() -> Iterator[bytes]:
+    """Five dots in a frame: quick to draw and to read, for trying the batch's own machinery."""
+    font = ImageFont.load_default(15)
+    for seed in itertools.count():
+        chance, picture = random.Random(seed), Image.new("RGB", (230, 180), "white")
+        draw = ImageDraw.Draw(picture)
+        draw.rectangle((40, 15, 210, 145), outline="black")
+        for step in range(3):
+            x, y = 55 + 70 * step, 130 - 50 * step
+            draw.line((x, 145, x, 150), "black")
+            draw.line((35, y, 40, y), "black")
+            draw.text((x, 154), str(2 * step), "black", font, "mt")
+            draw.text((31, y), str(20 * step), "black", font, "rm")
+        for x in range(55, 200, 35):
+            draw.circle((x, chance.randint(30, 130)), 4, "#1f77b4")
+        png = io.BytesIO()
+        picture.save(png, "PNG", compress_level=1)
+        yield png.getvalue()
+
+
 def declaring(png: bytes, side: int) -> bytes:
     header = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
     return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
@@ -63,10 +84,13 @@ DAMAGES: tuple[Callable[[bytes], bytes], ...] = (
 )
 
 
-def write_inputs(folder: Path, count: int, damaged_one_in: int = DAMAGED_ONE_IN) -> list[Path]:
+def write_inputs(
+    folder: Path, count: int, damaged_one_in: int = DAMAGED_ONE_IN, small: bool = False
+) -> list[Path]:
     folder.mkdir()
     damages, paths = itertools.cycle(DAMAGES), []
-    for number, png in enumerate(itertools.islice(drawn_charts(), count), 1):
+    charts = small_charts() if small else drawn_charts()
+    for number, png in enumerate(itertools.islice(charts, count), 1):
         is_damaged = number % damaged_one_in == 0
         paths.append(folder / f"{number:06}-{'damaged' if is_damaged else 'good'}.png")
         paths[-1].write_bytes(next(damages)(png) if is_damaged else png)
@@ -134,8 +158,8 @@ def refusal_of_huge_header(folder: Path) -> str:
     return f"exit {done.returncode} in {time.perf_counter() - started:.2f} s: {done.stderr.strip()}"
 
 
-def measure(folder: Path, count: int) -> Iterator[str]:
-    inputs = write_inputs(folder / "charts", count)
+def measure(folder: Path, count: int, small: bool) -> Iterator[str]:
+    inputs = write_inputs(folder / "charts", count, small=small)
     tenth = inputs[: max(count // 10, 2)]
     yield f"60,000 x 60,000 under a 2 GB cap: {refusal_of_huge_header(folder)}"
 
@@ -168,9 +192,10 @@ def measure(folder: Path, count: int) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=2000, help="inputs of the whole batch")
-    count = parser.parse_args().count
+    parser.add_argument("--small", action="store_true", help="use tiny charts, for a quick run")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        for line in measure(Path(folder), count):
+        for line in measure(Path(folder), options.count, options.small):
             print(line, flush=True)
 
 
