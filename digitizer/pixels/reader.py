@@ -26,7 +26,6 @@ from digitizer.pixels.points import point_traces
 from digitizer.pixels.shadows import without_shadows
 from digitizer.pixels.swatch import Swatch, is_squat, read_swatch
 
-_MOST_BINS = 100
 _BEYOND_DOUBT = 0.75  # the score of a spot
 
 
@@ -71,7 +70,6 @@ class PixelReader:
             traces = [*bars.traces, *without_decoration(ink, plot, traces, bars.traces)]
             return replace(bars, traces=tuple(traces), guides=(*bars.guides, *guides))
 
-        bars = Contents() if _is_fill_under_curves(bars, keys) else bars
         has_areas = any(trace.kind == "curve" for trace in bars.traces)
         yield bars if has_areas else beside(bars, markers)
         if bars.warnings:  # they may be shading behind the real series
@@ -91,12 +89,6 @@ class PixelReader:
         """A key that comes from a hint has a colour and nothing more."""
         drawn = self._swatch(key.entry.swatch)
         return drawn if drawn and drawn.style.color == key.style.color else Swatch(key.style)
-
-
-def _is_fill_under_curves(bars: Contents, keys: Sequence[Key]) -> bool:
-    """A smooth fill passes for a histogram of very many bins, but its legend shows lines."""
-    is_smooth = any(len(trace.marks) > _MOST_BINS and not trace.keys for trace in bars.traces)
-    return is_smooth and bool(keys) and all(key.style.line for key in keys)
 
 
 def _may_be_kinks(markers: Markers) -> bool:
